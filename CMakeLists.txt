@@ -1,0 +1,50 @@
+cmake_minimum_required(VERSION 3.28)
+project(terracast VERSION 0.1.0 LANGUAGES C CXX)
+
+option(TERRACAST_TESTS "Build the tests" ON)
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers)
+# Neither flag changes a result; both let loops with square roots and complex products vectorise.
+add_compile_options(-fno-math-errno $<$<CXX_COMPILER_ID:GNU>:-fcx-fortran-rules>)
+
+# Without this, CMake can pair a header of the host with a library of the environment.
+list(PREPEND CMAKE_PREFIX_PATH "$ENV{CONDA_PREFIX}")
+find_package(CLI11 REQUIRED)
+find_package(FastFloat REQUIRED)
+find_package(fmt REQUIRED)
+find_package(Iconv REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenBLAS REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Python REQUIRED COMPONENTS Interpreter)
+find_package(ZLIB REQUIRED)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+add_library(terracast ${library_sources})
+add_library(terracast::terracast ALIAS terracast)
+target_include_directories(terracast PUBLIC include)
+target_link_libraries(
+  terracast
+  PUBLIC fmt::fmt
+  PRIVATE FastFloat::fast_float Iconv::Iconv nlohmann_json::nlohmann_json ${OpenBLAS_LIBRARIES} OpenMP::OpenMP_CXX
+          ZLIB::ZLIB)
+set_property(SOURCE src/commands/catalog.cpp PROPERTY COMPILE_DEFINITIONS TERRACAST_VERSION="${PROJECT_VERSION}")
+set_property(SOURCE src/data/locate.cpp PROPERTY COMPILE_DEFINITIONS TERRACAST_SITE_PACKAGES="${Python_SITELIB}")
+
+add_executable(terracast_command src/cli/main.cpp)
+set_target_properties(terracast_command PROPERTIES OUTPUT_NAME terracast)
+target_link_libraries(terracast_command PRIVATE terracast CLI11::CLI11)
+
+if(TERRACAST_TESTS)
+  find_package(GTest REQUIRED)
+  file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/*.cpp)
+  add_executable(terracast_tests EXCLUDE_FROM_ALL ${test_sources})
+  target_include_directories(terracast_tests PRIVATE tests)
+  target_compile_options(terracast_tests PRIVATE -O1)
+  target_link_libraries(terracast_tests PRIVATE terracast GTest::gmock GTest::gtest_main)
+endif()

@@ -1,0 +1,37 @@
+# Everything lives inside the checkout: the environment in .env, the build in build.
+IN_ENV := scripts/in-env .env
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+
+.PHONY: run build test lint format bench clean configure
+
+run: build
+	@build/terracast eop predict
+
+build: configure
+	@$(IN_ENV) cmake --build --preset default -j $(JOBS) >&2
+
+test: configure
+	$(IN_ENV) cmake --build --preset tests -j $(JOBS)
+	$(IN_ENV) build/terracast_tests --gtest_brief=1 --gtest_output=xml:build/reports/cpp.xml
+	$(IN_ENV) pytest --junitxml=build/reports/python.xml
+
+lint: configure
+	$(IN_ENV) scripts/lint $(JOBS)
+
+format: .env/.ready
+	$(IN_ENV) scripts/lint --fix
+
+bench: build bench/.env/.ready
+	scripts/in-env bench/.env python bench/run.py
+
+clean:
+	rm -rf build
+
+configure: .env/.ready
+	@$(IN_ENV) cmake --preset default --log-level=WARNING >&2
+
+.env/.ready: environment.yml
+	@scripts/create-env environment.yml .env >&2
+
+bench/.env/.ready: bench/environment.yml
+	@scripts/create-env bench/environment.yml bench/.env >&2

@@ -1,0 +1,36 @@
+name: terracast
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Toolchain
+  - cxx-compiler=2.0
+  - gxx=15
+  - cmake=4.*
+  - ninja=1.*
+  - ccache=4.*
+  - binutils # otherwise CMake takes ar and ranlib from the host
+  # Numerics
+  - openblas=0.3.*=openmp*
+  - llvm-openmp
+  - libboost-headers=1.91
+  - nanoflann=1.*
+  - nlopt=2.*
+  # Input and output
+  - libnetcdf=4.10.*=nompi*
+  - zlib=1.*
+  - libiconv=1.*
+  - fast_float=8.*
+  - nlohmann_json=3.12
+  - astropy-iers-data # IERS C04, finals2000A and leap seconds
+  # Command line
+  - cli11=2.*
+  - fmt=12.*
+  # Tests and linters
+  - python=3.13
+  - gtest=1.*
+  - pytest
+  - clang-tools=22.*
+  - clang-22 # its built-in headers; clang-tidy parses nothing without them
+  - ruff
+  - mypy

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "terracast/core/context.hpp"
+#include "terracast/core/options.hpp"
+#include "terracast/core/table.hpp"
+#include "terracast/io/line_reader.hpp"
+
+namespace terracast {
+
+struct Result {
+  Table table;                  ///< The answer: predictions, converted rows or scores.
+  std::function<Table()> rows{};  ///< For scores, makes the rows behind them. Then those are what `-o` writes.
+};
+
+/// Reads files, runs a workflow and returns values. A front end fills in the options, then calls execute().
+class Command {
+ public:
+  virtual ~Command() = default;
+
+  /// The command's own options, then those that all share.
+  [[nodiscard]] OptionSet options();
+  /// Checks the options and runs.
+  [[nodiscard]] Result run();
+  /// Runs, and writes the result where the options say.
+  /// @param aligned  print scores as aligned columns for a person, not as CSV.
+  void execute(bool aligned);
+
+  void on_notice(std::function<void(const std::string&)> listener) { listener_ = std::move(listener); }
+
+ protected:
+  virtual void describe(OptionSet& options) = 0;
+  [[nodiscard]] virtual Result compute(const Context& context) const = 0;
+
+  /// Reads the files into one table, having made sure that the output would overwrite none of them.
+  [[nodiscard]] Table read(const std::vector<std::string>& paths, const std::function<Table(LineReader&)>& reader) const;
+
+ private:
+  Context context_;
+  ReadOptions reading_;
+  std::optional<std::string> output_;
+  bool json_ = false;
+  bool quiet_ = false;
+  std::function<void(const std::string&)> listener_;
+  std::vector<std::string> notices_;
+};
+
+struct CommandInfo {
+  std::string_view workflow;  ///< Empty for a command that stands alone.
+  std::string_view name;
+  std::string_view summary;
+  std::string_view examples;
+  std::unique_ptr<Command> (*make)();
+};
+
+struct WorkflowInfo {
+  std::string_view name;
+  std::string_view summary;
+};
+
+[[nodiscard]] std::span<const WorkflowInfo> workflows();
+[[nodiscard]] std::span<const CommandInfo> commands();
+[[nodiscard]] std::string_view version();
+
+}  // namespace terracast

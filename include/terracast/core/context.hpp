@@ -1,0 +1,31 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <functional>
+#include <string>
+#include <utility>
+
+#include "terracast/core/options.hpp"
+
+namespace terracast {
+
+/// What every run shares, whatever its workflow.
+struct Context {
+  int threads = 0;
+  int seed = 1;
+  /// Hears what the user should know: the input used, repairs, dropped rows. Called on the calling thread only.
+  std::function<void(const std::string&)> on_notice;
+
+  template <class... Args>
+  void notice(fmt::format_string<Args...> format, Args&&... args) const {
+    if (on_notice) on_notice(fmt::format(format, std::forward<Args>(args)...));
+  }
+
+  void describe(OptionSet& options) {
+    options.add("threads", threads, "Threads to use, 0 for one per core; results do not depend on it").between(0, 1024);
+    options.add("seed", seed, "Seed of all random draws");
+  }
+};
+
+}  // namespace terracast

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+
+#include "terracast/core/matrix.hpp"
+
+/// Dense linear algebra on OpenBLAS. Every call runs on the calling thread alone, so results never depend on the
+/// number of threads; parallelism belongs to the caller.
+namespace terracast {
+
+/// A B.
+[[nodiscard]] Matrix product(MatrixView a, MatrixView b);
+/// A' B.
+[[nodiscard]] Matrix cross_product(MatrixView a, MatrixView b);
+/// sum += factor A B.
+void add_product(Matrix& sum, MatrixView a, MatrixView b, double factor = 1);
+/// sum += A' A.
+void add_gram(Matrix& sum, MatrixView a);
+[[nodiscard]] Matrix transposed(MatrixView a);
+
+/// The lower triangular L with L L' = A, from A's lower triangle; nothing if A is not positive definite.
+[[nodiscard]] std::optional<Matrix> cholesky(Matrix a);
+/// A lower triangular L with L L' = A' A, by Householder QR, which keeps the digits that forming A' A would lose.
+/// A needs at least as many rows as columns.
+[[nodiscard]] Matrix gram_factor(Matrix a);
+/// Solves L X = B.
+[[nodiscard]] Matrix solve_lower(MatrixView lower, Matrix b);
+/// Solves L' X = B.
+[[nodiscard]] Matrix solve_lower_transposed(MatrixView lower, Matrix b);
+/// Solves L L' X = B.
+[[nodiscard]] Matrix solve_factored(MatrixView lower, Matrix b);
+
+}  // namespace terracast

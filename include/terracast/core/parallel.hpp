@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace terracast {
+
+/// Runs task(0) ... task(count - 1) on up to `threads` threads; 0 means one per core. Nested calls run serially.
+/// If tasks throw, the exception of the lowest index is rethrown, as on one thread.
+void parallel_for(std::size_t count, int threads, const std::function<void(std::size_t)>& task);
+
+}  // namespace terracast

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "terracast/core/context.hpp"
+#include "terracast/core/matrix.hpp"
+#include "terracast/core/table.hpp"
+#include "terracast/core/time.hpp"
+
+namespace terracast {
+
+/// A window on a Series. A model is handed one that ends at the cutoff, so it cannot reach a later observation.
+struct SeriesView {
+  Time start{};
+  Duration step = one_day;
+  std::span<const std::string> names;
+  MatrixView values;  ///< One row per step, one column per name; gaps are `missing`.
+
+  [[nodiscard]] std::size_t size() const { return values.rows(); }
+  [[nodiscard]] Time time(std::size_t row) const { return start + static_cast<Duration::rep>(row) * step; }
+  /// The time of the last row.
+  [[nodiscard]] Time end() const { return time(size()) - step; }
+  /// The rows at or before `cutoff`.
+  [[nodiscard]] SeriesView until(Time cutoff) const;
+  /// The last `count` rows, or all if there are fewer.
+  [[nodiscard]] SeriesView last(std::size_t count) const;
+  /// `missing` outside the series and between its steps.
+  [[nodiscard]] double at(Time when, std::size_t variable) const;
+  /// Whether every variable was observed at that time.
+  [[nodiscard]] bool complete_at(Time when) const;
+};
+
+/// Variables observed at a regular step.
+struct Series {
+  Time start{};
+  Duration step = one_day;
+  std::vector<std::string> names;
+  Matrix values;
+
+  [[nodiscard]] SeriesView view() const { return {start, step, names, values}; }
+  operator SeriesView() const { return view(); }  // NOLINT(google-explicit-constructor): as string to string_view
+};
+
+[[nodiscard]] Series copy_of(SeriesView series);
+
+/// The history with its last rows replaced, or continued, by `newer`, which has the same step and variables.
+[[nodiscard]] Series spliced(SeriesView history, SeriesView newer);
+
+/// Sorts by the `time` column and merges repeated rows, with a notice.
+/// @throws InputError where two rows for one time give different numbers.
+[[nodiscard]] Table in_time_order(Table table, const Context& context);
+
+/// Lays the named columns of a table in time order on a regular step, counted from its first row.
+/// @throws InputError for a row between steps, or a span of more than 50 million steps.
+[[nodiscard]] Series to_series(const Table& table, std::vector<std::string> names, Duration step);
+
+}  // namespace terracast

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "terracast/evaluate/evaluation.hpp"
+
+namespace terracast {
+
+/// Sums up predictions. An error is predicted minus observed; predictions without an observation do not count.
+class Score {
+ public:
+  void add(const Prediction& prediction);
+
+  [[nodiscard]] std::size_t count() const { return count_; }
+  [[nodiscard]] double mae() const;
+  [[nodiscard]] double rmse() const;
+  [[nodiscard]] double bias() const;
+  /// The fraction of observations inside their interval, among those that have one.
+  [[nodiscard]] double coverage() const;
+
+ private:
+  std::size_t count_ = 0;
+  double sum_ = 0;
+  double absolute_sum_ = 0;
+  double squared_sum_ = 0;
+  double intervals_ = 0;
+  double covered_ = 0;
+};
+
+struct ScoreLayout {
+  std::string baseline;      ///< `ls-ar[window=1460d]` is the baseline of methods with the same brackets.
+  std::vector<int> leads{};  ///< Each gets a row, before the row for all leads. Spatial scores have no lead column.
+  double scale = 1;          ///< From the tidy unit to `unit`.
+  std::string unit{};
+};
+
+/// `method,variable,lead,n,mae,rmse,bias,coverage,skill,unit`. Skill is 1 - MAE / the baseline's MAE.
+/// @throws InputError if no prediction has an observation.
+[[nodiscard]] Table score_table(const Evaluation& evaluation, const ScoreLayout& layout);
+
+}  // namespace terracast

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "terracast/core/error.hpp"
+#include "terracast/core/options.hpp"
+
+namespace terracast {
+
+/// What a file's content cannot tell.
+struct ReadOptions {
+  std::string encoding = "utf-8";
+  std::optional<std::string> date_order;
+
+  void describe(OptionSet& options) {
+    options.add("encoding", encoding, "Encoding of the input files, such as gbk, latin1 or utf-16");
+    options.add("date_order", date_order, "How to read dates such as 01/02/2024").one_of({"dmy", "mdy"});
+  }
+};
+
+/// Streams a text file, gzipped or not, as UTF-8 lines. LF, CRLF and CR all end a line.
+/// Limits: 1 MiB a line, and 16 GiB in all after decompression.
+class LineReader {
+ public:
+  /// The path `-` is standard input.
+  /// @throws InputError, here or later, if the file is unreadable, cut short or not text in the given encoding.
+  explicit LineReader(const std::string& path, ReadOptions options = {});
+  ~LineReader();
+  LineReader(const LineReader&) = delete;
+  LineReader& operator=(const LineReader&) = delete;
+
+  /// The next line, valid until the next call, or nothing at the end.
+  [[nodiscard]] std::optional<std::string_view> next();
+  /// The text ahead, not consumed: enough of a file's start to recognise its format.
+  [[nodiscard]] std::string_view peek() const { return std::string_view(text_).substr(position_); }
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const ReadOptions& options() const { return options_; }
+  [[nodiscard]] std::uint32_t line_number() const { return line_number_; }
+  /// Whether the file ended inside the line last returned, with no line break.
+  [[nodiscard]] bool line_was_unfinished() const { return unfinished_; }
+
+  /// An error that starts with the file and the line last returned.
+  template <class... Args>
+  [[nodiscard]] InputError error(fmt::format_string<Args...> format, Args&&... args) const {
+    return InputError("{}:{}: {}", name_, line_number_, fmt::format(format, std::forward<Args>(args)...));
+  }
+
+ private:
+  class Source;
+  bool refill();
+
+  std::string name_;
+  ReadOptions options_;
+  std::unique_ptr<Source> source_;
+  std::string text_;
+  std::size_t position_ = 0;
+  std::uint32_t line_number_ = 0;
+  bool unfinished_ = false;
+  bool after_carriage_return_ = false;
+};
+
+}  // namespace terracast

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "terracast/core/table.hpp"
+#include "terracast/io/line_reader.hpp"
+#include "terracast/io/schema.hpp"
+
+namespace terracast {
+
+/// Reads delimited text as people and spreadsheets save it: comma, semicolon, tab, bar or blank separators; quoted
+/// cells; decimal commas; title, comment, unit and empty rows; columns in any order, with others between.
+/// The table has the schema's columns that the file has, under their tidy names and in their tidy units.
+/// @throws InputError with the file and line, for anything unreadable or ambiguous, and past 100 million rows.
+[[nodiscard]] Table read_table(LineReader& lines, const Schema& schema);
+
+}  // namespace terracast

@@ -1,0 +1,29 @@
+#include "factories.hpp"
+#include "terracast/evaluate/comparison.hpp"
+#include "terracast/formats/predictions.hpp"
+
+namespace terracast {
+namespace {
+
+class Compare final : public Command {
+ protected:
+  void describe(OptionSet& options) override {
+    options.add("rows", inputs_, "Files written by evaluate -o").file().positional().required();
+    settings_.describe(options);
+  }
+
+  [[nodiscard]] Result compute(const Context& /*context*/) const override {
+    Comparison comparison = compare(to_evaluation(read(inputs_, read_predictions)), settings_);
+    return {std::move(comparison.overall), [by_lead = std::move(comparison.by_lead)] { return by_lead; }};
+  }
+
+ private:
+  std::vector<std::string> inputs_;
+  ComparisonOptions settings_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_compare() { return std::make_unique<Compare>(); }
+
+}  // namespace terracast

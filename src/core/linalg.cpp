@@ -1,0 +1,101 @@
+#include "terracast/core/linalg.hpp"
+
+#include <cblas.h>
+#include <lapacke.h>
+#include <omp.h>
+
+#include <utility>
+
+namespace terracast {
+namespace {
+
+/// OpenBLAS takes its thread count from the caller's OpenMP setting, which the host program may rely on.
+class OneThread {
+ public:
+  OneThread() { omp_set_num_threads(1); }
+  ~OneThread() { omp_set_num_threads(previous_); }
+  OneThread(const OneThread&) = delete;
+  OneThread& operator=(const OneThread&) = delete;
+
+ private:
+  int previous_ = omp_get_max_threads();
+};
+
+int size(std::size_t count) { return static_cast<int>(count); }
+int leading(MatrixView a) { return std::max(size(a.stride()), 1); }
+
+void multiply(Matrix& sum, CBLAS_TRANSPOSE transpose_a, MatrixView a, MatrixView b, double factor) {
+  const OneThread guard;
+  if (sum.cols() <= 2) {  // The matrix kernel would spend longer repacking A than multiplying.
+    for (std::size_t c = 0; c < sum.cols(); ++c) {
+      cblas_dgemv(CblasColMajor, transpose_a, size(a.rows()), size(a.cols()), factor, a.data(), leading(a),
+                  b.col(c).data(), 1, 1, sum.col(c).data(), 1);
+    }
+    return;
+  }
+  cblas_dgemm(CblasColMajor, transpose_a, CblasNoTrans, size(sum.rows()), size(sum.cols()), size(b.rows()), factor,
+              a.data(), leading(a), b.data(), leading(b), 1, sum.data(), leading(sum));
+}
+
+Matrix solve_triangular(MatrixView lower, CBLAS_TRANSPOSE transpose, Matrix b) {
+  const OneThread guard;
+  cblas_dtrsm(CblasColMajor, CblasLeft, CblasLower, transpose, CblasNonUnit, size(b.rows()), size(b.cols()), 1,
+              lower.data(), leading(lower), b.data(), leading(b));
+  return b;
+}
+
+void clear_upper_triangle(Matrix& a) {
+  for (std::size_t c = 1; c < a.cols(); ++c) std::ranges::fill(a.col(c).first(c), 0.0);
+}
+
+}  // namespace
+
+Matrix product(MatrixView a, MatrixView b) {
+  Matrix result(a.rows(), b.cols());
+  add_product(result, a, b);
+  return result;
+}
+
+Matrix cross_product(MatrixView a, MatrixView b) {
+  Matrix result(a.cols(), b.cols());
+  multiply(result, CblasTrans, a, b, 1);
+  return result;
+}
+
+void add_product(Matrix& sum, MatrixView a, MatrixView b, double factor) { multiply(sum, CblasNoTrans, a, b, factor); }
+
+void add_gram(Matrix& sum, MatrixView a) { multiply(sum, CblasTrans, a, a, 1); }
+
+Matrix transposed(MatrixView a) {
+  Matrix result(a.cols(), a.rows());
+  for (std::size_t r = 0; r < a.rows(); ++r) {
+    for (std::size_t c = 0; c < a.cols(); ++c) result(c, r) = a(r, c);
+  }
+  return result;
+}
+
+std::optional<Matrix> cholesky(Matrix a) {
+  const OneThread guard;
+  if (LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', size(a.rows()), a.data(), leading(a)) != 0) return std::nullopt;
+  clear_upper_triangle(a);
+  return a;
+}
+
+Matrix gram_factor(Matrix a) {
+  const OneThread guard;
+  std::vector<double> reflector_scales(a.cols());
+  LAPACKE_dgeqrf(LAPACK_COL_MAJOR, size(a.rows()), size(a.cols()), a.data(), leading(a), reflector_scales.data());
+  Matrix lower = transposed(a.view().row_range(0, a.cols()));
+  clear_upper_triangle(lower);
+  return lower;
+}
+
+Matrix solve_lower(MatrixView lower, Matrix b) { return solve_triangular(lower, CblasNoTrans, std::move(b)); }
+
+Matrix solve_lower_transposed(MatrixView lower, Matrix b) { return solve_triangular(lower, CblasTrans, std::move(b)); }
+
+Matrix solve_factored(MatrixView lower, Matrix b) {
+  return solve_lower_transposed(lower, solve_lower(lower, std::move(b)));
+}
+
+}  // namespace terracast

@@ -1,0 +1,35 @@
+#include "terracast/core/parallel.hpp"
+
+#include <omp.h>
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+
+namespace terracast {
+
+void parallel_for(std::size_t count, int threads, const std::function<void(std::size_t)>& task) {
+  const auto team = std::min(count, static_cast<std::size_t>(threads > 0 ? threads : omp_get_max_threads()));
+  if (team <= 1 || omp_in_parallel() != 0) {
+    for (std::size_t i = 0; i < count; ++i) task(i);
+    return;
+  }
+  std::atomic<std::size_t> first_failure = count;
+  std::exception_ptr error;
+#pragma omp parallel for schedule(dynamic) num_threads(team)
+  for (std::size_t i = 0; i < count; ++i) {
+    if (i > first_failure) continue;
+    try {
+      task(i);
+    } catch (...) {
+#pragma omp critical(terracast_first_failure)
+      if (i < first_failure) {
+        first_failure = i;
+        error = std::current_exception();
+      }
+    }
+  }
+  if (error) std::rethrow_exception(error);
+}
+
+}  // namespace terracast

@@ -1,0 +1,112 @@
+#include "terracast/forecast/combine.hpp"
+
+#include <cmath>
+#include <utility>
+
+namespace terracast {
+namespace {
+
+SeriesView one_variable(SeriesView series, std::size_t variable) {
+  return {series.start, series.step, series.names.subspan(variable, 1), series.values.col_range(variable, 1)};
+}
+
+struct PerVariableModel final : Model {
+  std::vector<std::unique_ptr<Model>> models;
+
+  [[nodiscard]] Matrix forecast(SeriesView history, SeriesView known_future, std::size_t steps) const override {
+    Matrix result(steps, models.size());
+    for (std::size_t v = 0; v < models.size(); ++v) {
+      result.place(models[v]->forecast(one_variable(history, v), known_future, steps), 0, v);
+    }
+    return result;
+  }
+};
+
+struct PerVariable final : Forecaster {
+  std::unique_ptr<Forecaster> forecaster;
+
+  [[nodiscard]] std::unique_ptr<Model> fit(SeriesView history) const override {
+    auto model = std::make_unique<PerVariableModel>();
+    for (std::size_t v = 0; v < history.values.cols(); ++v) {
+      model->models.push_back(forecaster->fit(one_variable(history, v)));
+    }
+    return model;
+  }
+};
+
+struct PreparedModel final : Model {
+  Preparation prepare;
+  std::unique_ptr<Model> model;
+
+  [[nodiscard]] Matrix forecast(SeriesView history, SeriesView known_future, std::size_t steps) const override {
+    Series storage;
+    return model->forecast(prepare(history, storage), known_future, steps);
+  }
+};
+
+struct Prepared final : Forecaster {
+  Preparation prepare;
+  std::unique_ptr<Forecaster> forecaster;
+
+  [[nodiscard]] std::unique_ptr<Model> fit(SeriesView history) const override {
+    Series storage;
+    auto result = std::make_unique<PreparedModel>();
+    result->prepare = prepare;
+    result->model = forecaster->fit(prepare(history, storage));
+    return result;
+  }
+};
+
+struct BlendModel final : Model {
+  std::unique_ptr<Model> first;
+  std::unique_ptr<Model> second;
+  double second_weight = 0;
+
+  [[nodiscard]] Matrix forecast(SeriesView history, SeriesView known_future, std::size_t steps) const override {
+    Matrix result = first->forecast(history, known_future, steps);
+    const Matrix other = second->forecast(history, known_future, steps);
+    std::ranges::transform(result.values(), other.values(), result.data(),
+                           [this](double a, double b) { return std::lerp(a, b, second_weight); });
+    return result;
+  }
+};
+
+struct Blend final : Forecaster {
+  std::unique_ptr<Forecaster> first;
+  std::unique_ptr<Forecaster> second;
+  double second_weight = 0;
+
+  [[nodiscard]] std::unique_ptr<Model> fit(SeriesView history) const override {
+    auto model = std::make_unique<BlendModel>();
+    model->first = first->fit(history);
+    model->second = second->fit(history);
+    model->second_weight = second_weight;
+    return model;
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Forecaster> per_variable(std::unique_ptr<Forecaster> forecaster) {
+  auto result = std::make_unique<PerVariable>();
+  result->forecaster = std::move(forecaster);
+  return result;
+}
+
+std::unique_ptr<Forecaster> on_prepared(Preparation prepare, std::unique_ptr<Forecaster> forecaster) {
+  auto result = std::make_unique<Prepared>();
+  result->prepare = std::move(prepare);
+  result->forecaster = std::move(forecaster);
+  return result;
+}
+
+std::unique_ptr<Forecaster> blend(std::unique_ptr<Forecaster> first, std::unique_ptr<Forecaster> second,
+                                  double second_weight) {
+  auto result = std::make_unique<Blend>();
+  result->first = std::move(first);
+  result->second = std::move(second);
+  result->second_weight = second_weight;
+  return result;
+}
+
+}  // namespace terracast

@@ -1,0 +1,61 @@
+#include "terracast/forecast/window.hpp"
+
+#include <cmath>
+#include <utility>
+
+#include "terracast/core/error.hpp"
+#include "terracast/core/vectorized.hpp"
+#include "terracast/forecast/combine.hpp"
+#include "terracast/signal/gaps.hpp"
+
+namespace terracast {
+namespace {
+
+bool has_gaps(MatrixView values) {
+  double sum = 0;
+  for (std::size_t v = 0; v < values.cols(); ++v) sum += dot(values.col(v), values.col(v));
+  return std::isnan(sum);
+}
+
+/// The rows that the window takes, before filling. The first and last are complete.
+SeriesView window_rows(SeriesView history, const Window& window) {
+  const SeriesView recent = history.last(window.length);
+  if (!has_gaps(recent.values)) return recent;
+  if (!recent.complete_at(recent.end())) return recent.last(0);
+  std::size_t kept = 1;
+  for (std::size_t count = 2; count <= recent.size() && count - kept <= window.longest_gap + 1; ++count) {
+    if (recent.complete_at(recent.time(recent.size() - count))) kept = count;
+  }
+  return recent.last(kept);
+}
+
+/// The window without gaps: a view of the history itself if it has none, otherwise of `repaired`.
+SeriesView filled(SeriesView history, const Window& window, Series& repaired) {
+  const SeriesView rows = window_rows(history, window);
+  if (rows.size() < window.shortest) {
+    const bool cut_by_gap = rows.size() < history.last(window.length).size();
+    throw TooLittleHistory("the method needs {} of observations, but has {} up to {}{}",
+                           format_duration(history.step * window.shortest), format_duration(history.step * rows.size()),
+                           format_time(history.end()), cut_by_gap ? ", since a long gap" : "");
+  }
+  if (!has_gaps(rows.values)) return rows;
+  repaired = copy_of(rows);
+  for (std::size_t v = 0; v < rows.values.cols(); ++v) {
+    const auto absent = std::ranges::count_if(rows.values.col(v), [](double value) { return std::isnan(value); });
+    if (std::cmp_greater(5 * absent, rows.size())) {
+      throw TooLittleHistory("{} is missing at {} of the {} steps of {} up to {}; at most a fifth can be interpolated",
+                             rows.names[v], absent, rows.size(), format_duration(rows.step), format_time(rows.end()));
+    }
+    fill_gaps(repaired.values.col(v));
+  }
+  return repaired;
+}
+
+}  // namespace
+
+std::unique_ptr<Forecaster> on_window(Window window, std::unique_ptr<Forecaster> forecaster) {
+  return on_prepared([window](SeriesView history, Series& storage) { return filled(history, window, storage); },
+                     std::move(forecaster));
+}
+
+}  // namespace terracast

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "terracast/core/table.hpp"
+#include "terracast/io/line_reader.hpp"
+#include "terracast/io/schema.hpp"
+
+namespace terracast {
+
+/// Turns one column's cells into values. It settles from the whole column what one cell leaves open: the decimal
+/// mark, and whether the day or the month comes first.
+class ColumnParser {
+ public:
+  ColumnParser(const ColumnSpec& spec, const LineReader& lines);
+
+  void set_factor(double factor) { factor_ = factor; }
+  /// Takes the cell from the reader's current line.
+  void add(std::string_view cell);
+  /// Whether the cell just added has fewer decimals than all before it, as when a file is cut inside a number.
+  [[nodiscard]] bool last_cell_is_short() const { return last_is_short_; }
+  [[nodiscard]] Column finish();
+
+ private:
+  double number(std::string_view cell);
+  Time time(std::string_view cell, std::size_t row);
+
+  const LineReader* lines_;
+  Column column_;
+  double factor_ = 1;
+
+  char decimal_mark_ = 0;
+  std::string maybe_thousands_;  ///< The message for a cell like 1,234, while no other cell has settled its meaning.
+  bool comma_is_decimal_ = false;
+  std::size_t fewest_decimals_ = std::string_view::npos;
+  bool last_is_short_ = false;
+
+  DateOrder order_ = DateOrder::unknown;
+  std::vector<std::pair<std::size_t, Time>> month_first_readings_;  ///< For rows provisionally read day first.
+  std::string ambiguous_date_;                                      ///< The message, should they stay unsettled.
+};
+
+}  // namespace terracast

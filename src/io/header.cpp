@@ -1,0 +1,134 @@
+#include "header.hpp"
+
+#include <algorithm>
+
+#include "cells.hpp"
+#include "terracast/core/text.hpp"
+#include "time_parts.hpp"
+
+namespace terracast {
+namespace {
+
+constexpr std::size_t most_title_lines = 200;
+constexpr std::size_t most_columns = 10'000;
+
+std::string without(std::string_view characters, std::string_view text) {
+  std::string result = lower(text);
+  std::erase_if(result, [characters](char c) { return characters.contains(c); });
+  return result;
+}
+
+std::string name_key(std::string_view text) { return without(" \t_-.", text); }
+
+/// A header cell, split into its name and any unit in brackets.
+struct Label {
+  std::string key;
+  std::string unit;
+};
+
+std::vector<Label> labels_of(const Cells& cells, char separator) {
+  std::vector<Label> labels;
+  for (std::size_t i = 0; i < std::min(cells.filled(), most_columns + 1); ++i) {
+    const std::size_t bracket = std::min(cells[i].find_first_of("(["), cells[i].size());
+    Label label{name_key(cells[i].substr(0, bracket)), std::string(cells[i].substr(bracket))};
+    if (separator == ' ' && bracket == 0 && !labels.empty()) {
+      labels.back().unit = label.unit;
+    } else {
+      labels.push_back(std::move(label));
+    }
+  }
+  return labels;
+}
+
+/// The cells that hold the column, under the best of its names that occurs. `x_mas` counts as `x (mas)`.
+std::vector<Binding> find_column(const ColumnSpec& spec, const std::vector<Label>& labels) {
+  std::vector<std::string_view> names{spec.name};
+  names.insert(names.end(), spec.aliases.begin(), spec.aliases.end());
+  std::vector<Binding> found;
+  for (std::size_t n = 0; n < names.size() && found.empty(); ++n) {
+    const std::string key = name_key(names[n]);
+    for (std::size_t cell = 0; cell < labels.size(); ++cell) {
+      if (!labels[cell].key.starts_with(key)) continue;
+      const std::string suffix = labels[cell].key.substr(key.size());
+      if (suffix.empty()) {
+        found.push_back({spec, cell, labels[cell].unit});
+      } else if (suffix.size() > 1 && std::ranges::contains(spec.units, suffix, &Unit::name)) {
+        found.push_back({spec, cell, suffix});
+      }
+    }
+  }
+  return found;
+}
+
+Header match(std::string_view line, char separator, const Schema& schema) {
+  Header header;
+  header.text = line;
+  header.separator = separator;
+  Cells cells;
+  cells.split(line.substr(std::min(line.find_first_not_of("#%*! "), line.size())), separator);
+  const std::vector<Label> labels = labels_of(cells, separator);
+  header.width = labels.size();
+  for (const ColumnSpec& spec : schema) {
+    std::vector<Binding> found = is_composite_time(spec) ? std::vector<Binding>{} : find_column(spec, labels);
+    if (is_composite_time(spec)) {
+      std::vector<std::string> names;
+      for (const ColumnSpec& part : time_parts()) {
+        for (Binding& binding : find_column(part, labels)) {
+          names.push_back(part.name);
+          found.push_back(std::move(binding));
+        }
+      }
+      if (!parts_make_a_time(names)) found.clear();
+    }
+    if (found.empty() && spec.required) header.absent.push_back(spec.name);
+    header.bindings.insert(header.bindings.end(), found.begin(), found.end());
+  }
+  return header;
+}
+
+void check(const Header& header, const LineReader& lines) {
+  const std::string place = fmt::format("{}:{}", lines.name(), lines.line_number() + header.lines_before + 1);
+  if (header.width > most_columns) throw InputError("{}: more than the limit of {} columns", place, most_columns);
+  const auto twice = std::ranges::adjacent_find(header.bindings, {}, [](const Binding& b) { return b.spec.name; });
+  if (twice != header.bindings.end()) {
+    throw InputError("{}: columns {} and {} are both '{}'; rename one", place, twice->cell + 1,
+                     std::next(twice)->cell + 1, twice->spec.name);
+  }
+}
+
+}  // namespace
+
+Header find_header(const LineReader& lines, const Schema& schema) {
+  Header best = match("", ',', schema);
+  const auto rank = [](const Header& h) { return std::pair(-std::ssize(h.absent), h.bindings.size()); };
+  std::string_view ahead = lines.peek();
+  for (std::size_t i = 0; i < most_title_lines && !ahead.empty(); ++i) {
+    const std::string_view line = ahead.substr(0, ahead.find('\n'));
+    ahead.remove_prefix(std::min(line.size() + 1, ahead.size()));
+    if (std::ranges::none_of(line, is_letter)) {
+      if (best.absent.empty() && std::ranges::any_of(line, is_digit)) break;  // The data have begun.
+      continue;
+    }
+    for (const char separator : {',', ';', '\t', '|', ' '}) {
+      if (!line.contains(separator)) continue;
+      Header candidate = match(line, separator, schema);
+      candidate.lines_before = i;
+      // A title can name the columns too; of equals, the line nearest to the data is the header.
+      const bool later_equal = rank(candidate) == rank(best) && candidate.absent.empty() && i > best.lines_before &&
+                               candidate.text != best.text && !line.starts_with('#');
+      if (rank(candidate) > rank(best) || later_equal) best = std::move(candidate);
+    }
+    if (best.absent.empty() && i > best.lines_before + 10) break;
+  }
+  if (best.absent.empty()) check(best, lines);
+  return best;
+}
+
+std::optional<double> unit_factor(const ColumnSpec& spec, std::string_view unit) {
+  const std::string key = without(" ()[]", unit);
+  if (key.empty() || spec.units.empty()) return 1;
+  const auto known = std::ranges::find(spec.units, key, &Unit::name);
+  return known == spec.units.end() ? std::nullopt : std::optional(known->factor);
+}
+
+}  // namespace terracast

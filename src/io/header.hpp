@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "terracast/io/line_reader.hpp"
+#include "terracast/io/schema.hpp"
+
+namespace terracast {
+
+/// Where a file keeps one column.
+struct Binding {
+  ColumnSpec spec;
+  std::size_t cell = 0;
+  std::string unit;  ///< As the header states it; may be empty.
+};
+
+struct Header {
+  std::size_t lines_before = 0;
+  std::string text;
+  char separator = ',';
+  std::size_t width = 0;
+  std::vector<Binding> bindings;
+  std::vector<std::string> absent;  ///< Required columns that it lacks.
+};
+
+/// The line and separator, in the text ahead, that come nearest to the schema.
+/// @throws InputError if two of its cells name the same column.
+[[nodiscard]] Header find_header(const LineReader& lines, const Schema& schema);
+
+/// The factor from a stated unit to the column's tidy one: 1 if none is stated or needed, nothing if it is unknown.
+[[nodiscard]] std::optional<double> unit_factor(const ColumnSpec& spec, std::string_view unit);
+
+}  // namespace terracast

@@ -1,0 +1,134 @@
+#include "terracast/io/line_reader.hpp"
+
+#include <iconv.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+
+#include "terracast/core/text.hpp"
+
+namespace terracast {
+namespace {
+
+constexpr std::size_t chunk_bytes = 1U << 17U;
+constexpr std::size_t most_line_bytes = 1U << 20U;
+constexpr std::int64_t most_file_bytes = 16LL << 30U;
+
+bool is_ascii(std::string_view bytes) {
+  unsigned char bits = 0;
+  for (const char byte : bytes) bits |= static_cast<unsigned char>(byte);
+  return bits < 0x80U;
+}
+
+}  // namespace
+
+/// Decompresses and decodes a file, a chunk at a time.
+class LineReader::Source {
+ public:
+  Source(const std::string& path, std::string name, const std::string& encoding)
+      : name_(std::move(name)),
+        is_utf8_(lower(encoding) == "utf-8"),
+        file_(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose) {
+    if (!file_) throw InputError("cannot open {}: {}", name_, std::generic_category().message(errno));
+    decoder_ = iconv_open("UTF-8", encoding.c_str());
+    if (reinterpret_cast<std::intptr_t>(decoder_) == -1) throw InputError("--encoding: {} is unknown", quote(encoding));
+  }
+  ~Source() { iconv_close(decoder_); }
+  Source(const Source&) = delete;
+  Source& operator=(const Source&) = delete;
+
+  enum class Status : std::uint8_t { more, end, bad_bytes };
+
+  /// Appends the next chunk to `text`, up to any bytes that are not of the encoding.
+  Status append_to(std::string& text) {
+    if (!read_chunk()) return bytes_.empty() ? Status::end : Status::bad_bytes;
+    if (is_utf8_ && is_ascii(bytes_)) {
+      text += bytes_;
+      bytes_.clear();
+      return Status::more;
+    }
+    std::string decoded(4 * bytes_.size(), '\0');
+    char* in = bytes_.data();
+    char* out = decoded.data();
+    std::size_t in_left = bytes_.size();
+    std::size_t out_left = decoded.size();
+    const bool valid = iconv(decoder_, &in, &in_left, &out, &out_left) != static_cast<std::size_t>(-1) ||
+                       errno == EINVAL;  // A character continues in the next chunk.
+    text.append(decoded.data(), out);
+    bytes_.erase(0, bytes_.size() - in_left);
+    return valid ? Status::more : Status::bad_bytes;
+  }
+
+ private:
+  bool read_chunk() {
+    const std::size_t held = bytes_.size();
+    bytes_.resize(held + chunk_bytes);
+    const int count = gzread(file_.get(), &bytes_[held], chunk_bytes);
+    int status = Z_OK;
+    gzerror(file_.get(), &status);
+    if (status == Z_ERRNO) throw InputError("cannot read {}: {}", name_, std::generic_category().message(errno));
+    if (status != Z_OK) throw InputError("{}: the gzip data are truncated or damaged; get the file again", name_);
+    if (gztell(file_.get()) > most_file_bytes) throw InputError("{}: larger than the limit of 16 GiB", name_);
+    bytes_.resize(held + static_cast<std::size_t>(count));
+    if (gztell(file_.get()) == count && (bytes_.starts_with("PK\x03\x04") || bytes_.starts_with("\xD0\xCF\x11\xE0"))) {
+      throw InputError("{}: this is a spreadsheet workbook or a zip archive; save the sheet as CSV", name_);
+    }
+    return count > 0;
+  }
+
+  std::string name_;
+  bool is_utf8_;
+  std::unique_ptr<gzFile_s, decltype(&gzclose)> file_;
+  iconv_t decoder_ = nullptr;
+  std::string bytes_;
+};
+
+LineReader::LineReader(const std::string& path, ReadOptions options)
+    : name_(path == "-" ? "standard input" : path),
+      options_(std::move(options)),
+      source_(std::make_unique<Source>(path, name_, options_.encoding)) {
+  refill();
+  constexpr std::string_view byte_order_mark = "\uFEFF";
+  if (text_.starts_with(byte_order_mark)) position_ = byte_order_mark.size();
+}
+
+LineReader::~LineReader() = default;
+
+bool LineReader::refill() {
+  text_.erase(0, position_);
+  position_ = 0;
+  const std::size_t fresh = text_.size();
+  const Source::Status status = source_->append_to(text_);
+  if (after_carriage_return_ || text_.find('\r', fresh) != std::string::npos) {
+    std::size_t kept = fresh;
+    for (const char c : std::string_view(text_).substr(fresh)) {
+      if (c != '\n' || !after_carriage_return_) text_[kept++] = c == '\r' ? '\n' : c;
+      after_carriage_return_ = c == '\r';
+    }
+    text_.resize(kept);
+  }
+  const std::size_t null = text_.find('\0', fresh);
+  if (status == Source::Status::bad_bytes || null != std::string::npos) {
+    line_number_ += static_cast<std::uint32_t>(std::ranges::count(text_.substr(0, null), '\n')) + 1;
+    throw error("this is not {} text; name the encoding with --encoding, such as gbk, latin1 or utf-16",
+                options_.encoding);
+  }
+  return status == Source::Status::more;
+}
+
+std::optional<std::string_view> LineReader::next() {
+  std::size_t end = text_.find('\n', position_);
+  while (end == std::string::npos && peek().size() <= most_line_bytes && refill()) end = text_.find('\n');
+  if (peek().empty()) return std::nullopt;
+  unfinished_ = end == std::string::npos;
+  const std::string_view line = peek().substr(0, end - position_);
+  position_ += line.size() + (unfinished_ ? 0 : 1);
+  ++line_number_;
+  if (line.size() > most_line_bytes) throw error("the line is longer than the limit of 1 MiB");
+  return line;
+}
+
+}  // namespace terracast

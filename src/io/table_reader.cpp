@@ -1,0 +1,147 @@
+#include "terracast/io/table_reader.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <ranges>
+
+#include "cells.hpp"
+#include "column_parser.hpp"
+#include "header.hpp"
+#include "terracast/core/text.hpp"
+#include "time_parts.hpp"
+
+namespace terracast {
+namespace {
+
+constexpr std::size_t most_rows = 100'000'000;
+constexpr int most_lines_in_a_cell = 100;
+
+class TableReader {
+ public:
+  TableReader(LineReader& lines, Header header) : lines_(&lines), header_(std::move(header)) {
+    for (std::size_t i = 0; i <= header_.lines_before; ++i) std::ignore = lines.next();
+    if (binding("time") != header_.bindings.end() && binding("date") != header_.bindings.end()) {
+      date_cell_ = binding("date")->cell;
+      header_.bindings.erase(binding("date"));
+    }
+    for (const Binding& column : header_.bindings) {
+      parsers_.emplace_back(column.spec, lines);
+      set_unit(parsers_.size() - 1, column.unit);
+      last_cell_ = std::max(last_cell_, column.cell);
+    }
+  }
+
+  Table read() {
+    Table table;
+    while (next_row()) {
+      if (table.lines.empty() && take_unit_row()) continue;
+      if (table.lines.size() == most_rows) throw lines_->error("more than the limit of {} rows", most_rows);
+      add_row();
+      table.lines.push_back(lines_->line_number());
+    }
+    if (table.lines.empty()) throw InputError("{}: there are no rows under the header", lines_->name());
+    table.files = Texts(table.lines.size(), lines_->name());
+    for (ColumnParser& parser : parsers_) table.columns.push_back(parser.finish());
+    return table;
+  }
+
+ private:
+  std::vector<Binding>::iterator binding(std::string_view name) {
+    return std::ranges::find_if(header_.bindings, [name](const Binding& b) { return b.spec.name == name; });
+  }
+
+  void set_unit(std::size_t column, std::string_view unit) {
+    const ColumnSpec& spec = header_.bindings[column].spec;
+    const auto factor = unit_factor(spec, unit);
+    if (!factor) {
+      throw lines_->error("the unit {} of {} is not one of {}", quote(unit), spec.name,
+                          fmt::join(spec.units | std::views::transform(&Unit::name), ", "));
+    }
+    parsers_[column].set_factor(*factor);
+  }
+
+  /// Splits the next line that is not empty, a comment or the header again.
+  bool next_row() {
+    while (const auto line = lines_->next()) {
+      if (trim(*line).starts_with('#') || *line == header_.text) continue;
+      if (!cells_.split(*line, header_.separator)) continue_quoted_cell(*line);
+      if (cells_.filled() > 0) return true;
+    }
+    return false;
+  }
+
+  void continue_quoted_cell(std::string_view start) {
+    const std::string unclosed = lines_->error("a quote opens here and never closes").what();
+    joined_ = start;
+    for (int count = 0; !cells_.split(joined_, header_.separator); ++count) {
+      const auto line = lines_->next();
+      if (!line || count == most_lines_in_a_cell) throw InputError("{}", unclosed);
+      (joined_ += '\n') += *line;
+    }
+  }
+
+  /// A row above the data with text, but no digit, in the numeric columns gives units or a rule.
+  bool take_unit_row() {
+    const auto is_data = [&](const Binding& b) {
+      return b.spec.kind != ColumnSpec::Kind::text && std::ranges::any_of(cells_[b.cell], is_digit) &&
+             (b.spec.units.empty() || !unit_factor(b.spec, cells_[b.cell]));
+    };
+    if (std::ranges::any_of(header_.bindings, is_data)) return false;
+    for (std::size_t i = 0; i < parsers_.size(); ++i) {
+      const std::string_view unit = cells_[header_.bindings[i].cell];
+      if (unit.find_first_not_of("-=") != std::string_view::npos) set_unit(i, unit);
+    }
+    return true;
+  }
+
+  void add_row() {
+    if (cells_.filled() > header_.width || cells_.size() <= last_cell_) {
+      throw lines_->error("{} where the header has {}{}", count_of(cells_.size(), "cell"), header_.width,
+                          lines_->line_was_unfinished() ? "; the file looks truncated" : "");
+    }
+    for (std::size_t i = 0; i < parsers_.size(); ++i) {
+      const Binding& column = header_.bindings[i];
+      const std::string_view cell = cells_[column.cell];
+      if (date_cell_ && column.spec.name == "time" && !parse_time(cell, DateOrder::day_first)) {
+        parsers_[i].add(fmt::format("{} {}", cells_[*date_cell_], cell));
+      } else {
+        parsers_[i].add(cell);
+      }
+      if (lines_->line_was_unfinished() && column.cell + 1 == cells_.size() && parsers_[i].last_cell_is_short()) {
+        throw lines_->error("the file looks truncated inside {}; if it is whole, end it with a line break",
+                            quote(cell));
+      }
+    }
+  }
+
+  LineReader* lines_;
+  Header header_;
+  std::vector<ColumnParser> parsers_;
+  std::optional<std::size_t> date_cell_;  ///< Set where `time` may hold only the time of day.
+  std::size_t last_cell_ = 0;
+  Cells cells_;
+  std::string joined_;
+};
+
+}  // namespace
+
+Table read_table(LineReader& lines, const Schema& schema) {
+  if (lines.peek().empty()) throw InputError("{}: the file is empty", lines.name());
+  Header header = find_header(lines, schema);
+  if (header.bindings.empty()) {
+    throw InputError("{}: found no header with the columns {}; is this the right kind of file?", lines.name(),
+                     fmt::join(header.absent, ", "));
+  }
+  if (!header.absent.empty()) {
+    throw InputError("{}:{}: the header {} lacks the column{} {}", lines.name(), header.lines_before + 1,
+                     quote(header.text), header.absent.size() > 1 ? "s" : "", fmt::join(header.absent, ", "));
+  }
+  Table table = TableReader(lines, std::move(header)).read();
+  if (const auto time = std::ranges::find_if(schema, is_composite_time); time != schema.end()) {
+    combine_time_parts(table, time->required);
+  }
+  return table;
+}
+
+}  // namespace terracast

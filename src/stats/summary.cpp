@@ -1,0 +1,39 @@
+#include "terracast/stats/summary.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "terracast/core/matrix.hpp"
+#include "terracast/core/vectorized.hpp"
+
+namespace terracast {
+
+double mean(std::span<const double> sample) {
+  return std::reduce(sample.begin(), sample.end()) / static_cast<double>(sample.size());
+}
+
+double root_mean_square(std::span<const double> sample) {
+  return std::sqrt(dot(sample, sample) / static_cast<double>(sample.size()));
+}
+
+double variance(std::span<const double> sample) {
+  if (sample.size() < 2) return missing;
+  const double centre = mean(sample);
+  double sum = 0;
+  for (const double value : sample) sum += (value - centre) * (value - centre);
+  return sum / static_cast<double>(sample.size() - 1);
+}
+
+double quantile(std::vector<double> sample, double probability) {
+  if (sample.empty()) return missing;
+  const double position = probability * static_cast<double>(sample.size() - 1);
+  const auto below = sample.begin() + static_cast<std::ptrdiff_t>(position);
+  std::ranges::nth_element(sample, below);
+  if (below + 1 == sample.end()) return *below;
+  return std::lerp(*below, *std::min_element(below + 1, sample.end()), position - std::floor(position));
+}
+
+double median(std::vector<double> sample) { return quantile(std::move(sample), 0.5); }
+
+}  // namespace terracast

@@ -1,0 +1,74 @@
+#include "terracast/workflows/eop/methods.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "denoising.hpp"
+#include "excitation.hpp"
+#include "harmonic_trend.hpp"
+#include "terracast/core/error.hpp"
+#include "terracast/core/text.hpp"
+#include "terracast/forecast/autoregression.hpp"
+#include "terracast/forecast/combine.hpp"
+#include "terracast/forecast/wavelet_network.hpp"
+#include "terracast/forecast/window.hpp"
+#include "terracast/workflows/eop/pole.hpp"
+
+namespace terracast::eop {
+namespace {
+
+using Made = std::unique_ptr<Forecaster>;
+
+Made ar() { return per_variable(std::make_unique<Autoregression>(60)); }
+Made mar() { return std::make_unique<Autoregression>(30); }
+
+Made ls_ar(const MethodSettings& s) { return harmonic_trend(s, TrendFit::least_squares, ar()); }
+Made ls_mar(const MethodSettings& s) { return harmonic_trend(s, TrendFit::least_squares, mar()); }
+Made pso_ffrls_ar(const MethodSettings& s) { return harmonic_trend(s, TrendFit::pso_ffrls, ar()); }
+Made pso_ffrls_mar(const MethodSettings& s) { return harmonic_trend(s, TrendFit::pso_ffrls, mar()); }
+Made ls_wnn(const MethodSettings& s) {
+  return harmonic_trend(s, TrendFit::least_squares, per_variable(std::make_unique<WaveletNetwork>(s.seed)));
+}
+Made wd_ls_wnn(const MethodSettings& s) { return on_denoised(ls_wnn(s)); }
+
+/// The two fail in different years. A quarter of LS+MAR costs 2% on the tuning period, 2008-2019.
+Made automatic(const MethodSettings& s) { return blend(excitation_forecaster(s.window), ls_mar(s), 0.25); }
+
+constexpr std::array all{
+    Method{"auto", 1095, automatic},
+    Method{"pso-ffrls-mar", 180, pso_ffrls_mar},
+    Method{"pso-ffrls-ar", 180, pso_ffrls_ar},
+    Method{"ls-mar", 180, ls_mar},
+    Method{"ls-ar", 180, ls_ar},
+    Method{"wd-ls-wnn", 180, wd_ls_wnn, denoised, ls_wnn},
+};
+
+/// Least squares cannot tell the Chandler from the annual wobble on much less than three years, and extrapolates
+/// wildly. So a shorter base is used only when it is asked for.
+constexpr std::size_t shortest_unasked = 1095;
+
+}  // namespace
+
+std::unique_ptr<Forecaster> Method::make(const MethodSettings& settings, Factory factory) const {
+  if (settings.window < shortest_window) {
+    throw InputError("--window: {} needs at least {}d, not {}d", name, shortest_window, settings.window);
+  }
+  const Window window{settings.window, std::min(settings.window, shortest_unasked), longest_gap};
+  return on_window(window, (factory == nullptr ? core : factory)(settings));
+}
+
+std::span<const Method> methods() { return all; }
+
+std::vector<std::string> method_names() {
+  std::vector<std::string> names;
+  for (const Method& method : all) names.emplace_back(method.name);
+  return names;
+}
+
+const Method& method_named(std::string_view name) {
+  const auto* found = std::ranges::find(all, name, &Method::name);
+  if (found == all.end()) throw InputError("there is no method {}", quote(name));
+  return *found;
+}
+
+}  // namespace terracast::eop
