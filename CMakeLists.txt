@@ -40,6 +40,9 @@ add_executable(terracast_command src/cli/main.cpp)
 set_target_properties(terracast_command PROPERTIES OUTPUT_NAME terracast)
 target_link_libraries(terracast_command PRIVATE terracast CLI11::CLI11)
 
+add_executable(eop_backtest EXCLUDE_FROM_ALL bench/eop_backtest.cpp)
+target_link_libraries(eop_backtest PRIVATE terracast)
+
 if(TERRACAST_TESTS)
   find_package(GTest REQUIRED)
   file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/*.cpp)

@@ -21,8 +21,9 @@ lint: configure
 format: .env/.ready
 	$(IN_ENV) scripts/lint --fix
 
-bench: build bench/.env/.ready
-	scripts/in-env bench/.env python bench/run.py
+bench: configure bench/.env/.ready
+	$(IN_ENV) cmake --build --preset bench -j $(JOBS)
+	scripts/in-env bench/.env python bench/run.py $(WORKFLOWS)
 
 clean:
 	rm -rf build

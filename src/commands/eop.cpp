@@ -96,11 +96,13 @@ class Evaluate final : public EopCommand {
     std::vector<eop::Vintage> vintages;
     if (vintages_) {
       vintages = eop::split_vintages(read({*vintages_}, read_vintages), context);
-      std::erase_if(vintages, [&](const eop::Vintage& v) { return v.observed.view().end() > until().value_or(Time::max()); });
+      std::erase_if(vintages,
+                    [&](const eop::Vintage& v) { return v.observed.view().end() > until().value_or(Time::max()); });
       if (vintages.empty()) throw InputError("{} has no issue before --until", *vintages_);
     }
     eop::Results results = eop::evaluate(pole, truth, vintages, settings_, context);
-    return {std::move(results.scores), [rows = std::move(results.predictions)] { return to_table(rows, eop::decimals); }};
+    return {std::move(results.scores),
+            [rows = std::move(results.predictions)] { return to_table(rows, eop::decimals); }};
   }
 
  private:

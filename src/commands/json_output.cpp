@@ -27,7 +27,8 @@ std::string text_of(const Json& json) { return json.dump(-1, ' ', false, Json::e
 
 }  // namespace
 
-void write_json(const Table& table, const OptionSet& settings, std::span<const std::string> notices, TextOutput& output) {
+void write_json(const Table& table, const OptionSet& settings, std::span<const std::string> notices,
+                TextOutput& output) {
   Json used = Json::object();
   for (const Option& option : settings.all()) {
     const auto values = option.values();

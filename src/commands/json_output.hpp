@@ -10,6 +10,7 @@
 namespace terracast {
 
 /// `{"version", "settings", "notices", "rows"}`, with one object per row and null for an empty cell.
-void write_json(const Table& table, const OptionSet& settings, std::span<const std::string> notices, TextOutput& output);
+void write_json(const Table& table, const OptionSet& settings, std::span<const std::string> notices,
+                TextOutput& output);
 
 }  // namespace terracast

@@ -19,7 +19,9 @@ class Scanner {
 
   [[nodiscard]] bool done() const { return rest_.empty(); }
 
-  [[nodiscard]] std::ptrdiff_t digits_ahead() const { return std::ranges::find_if_not(rest_, is_digit) - rest_.begin(); }
+  [[nodiscard]] std::ptrdiff_t digits_ahead() const {
+    return std::ranges::find_if_not(rest_, is_digit) - rest_.begin();
+  }
 
   Field number(int most_digits = 4) {
     Field field;

@@ -96,6 +96,7 @@ Series to_series(const Table& table, std::vector<std::string> names, Duration st
   }
   Matrix values(static_cast<std::size_t>(last_step) + 1, names.size(), missing);
   for (std::size_t variable = 0; variable < names.size(); ++variable) {
+    if (!table.has(names[variable])) continue;
     const Numbers& numbers = table.numbers(names[variable]);
     for (std::size_t row = 0; row < times.size(); ++row) {
       const Duration elapsed = times[row] - times.front();

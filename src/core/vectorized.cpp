@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
 #include <vector>
 
 // glibc has vector forms of these, but announces them only under -ffast-math, which would discard our NaNs.
@@ -28,6 +29,12 @@ TERRACAST_VECTORIZED void cos_in_place(std::span<double> values) {
   for (double& value : values) value = std::cos(value);
 }
 
+TERRACAST_VECTORIZED bool has_missing(std::span<const double> values) {
+  std::size_t count = 0;
+  for (const double value : values) count += std::isnan(value) ? 1U : 0U;
+  return count > 0;
+}
+
 TERRACAST_VECTORIZED double dot(std::span<const double> a, std::span<const double> b) {
   double sum = 0;
 #pragma omp simd reduction(+ : sum)
@@ -40,18 +47,28 @@ TERRACAST_VECTORIZED void add_scaled(std::span<double> sum, std::span<const doub
 }
 
 TERRACAST_VECTORIZED void cross_correlate(std::span<const double> a, std::span<const double> b, std::span<double> out) {
-  constexpr std::size_t block = 32;  // Shifts whose sums stay in registers during one pass.
-  std::vector<double> padded(b.size() + block);
-  std::ranges::copy(b, padded.begin());
-  for (std::size_t first = 0; first < out.size(); first += block) {
-    std::array<double, block> sums{};
-    const double* shifted = &padded[first];
-    for (const double value : a) {
-#pragma GCC unroll 32
-      for (std::size_t k = 0; k < block; ++k) sums[k] += value * shifted[k];
-      ++shifted;
+  // Each pass keeps the sums for 32 shifts in registers. Even and odd terms go apart, to hide the adder's latency.
+  using Lanes [[gnu::vector_size(64)]] = double;
+  constexpr std::size_t lanes = sizeof(Lanes) / sizeof(double);
+  constexpr std::size_t vectors = 4;
+  std::vector<double> padded;
+  padded.reserve(b.size() + (vectors + 1) * lanes);
+  padded.assign(b.begin(), b.end());
+  padded.resize(padded.capacity());
+  for (std::size_t first = 0; first < out.size(); first += vectors * lanes) {
+    std::array<Lanes, 2 * vectors> sums{};
+    for (std::size_t t = 0; t < a.size(); t += 2) {
+      const std::array factors{a[t], t + 1 < a.size() ? a[t + 1] : 0.0};
+#pragma GCC unroll 8
+      for (std::size_t i = 0; i < sums.size(); ++i) {
+        Lanes shifted;
+        std::memcpy(&shifted, &padded[first + t + i % 2 + i / 2 * lanes], sizeof shifted);
+        sums[i] += factors[i % 2] * shifted;
+      }
     }
-    std::copy_n(sums.begin(), std::min(block, out.size() - first), &out[first]);
+    std::array<Lanes, vectors> totals{};
+    for (std::size_t v = 0; v < vectors; ++v) totals[v] = sums[2 * v] + sums[2 * v + 1];
+    std::memcpy(&out[first], totals.data(), std::min(vectors * lanes, out.size() - first) * sizeof(double));
   }
 }
 

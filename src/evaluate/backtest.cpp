@@ -39,7 +39,7 @@ class Backtest {
     });
     std::erase_if(hindcasts, [](const Hindcast& h) { return h.errors.rows() == 0; });
 
-    IntervalCalibrator calibrator(std::move(hindcasts), plan_->calibration_stride, plan_->calibration_memory,
+    IntervalCalibrator calibrator(std::move(hindcasts), plan_->calibration.stride, plan_->calibration.memory,
                                   plan_->level);
     for (std::size_t i = 0; i < origins.size(); ++i) {
       forecasts[i].half_width = calibrator.half_widths(settled_step(origins[i]));
@@ -61,10 +61,10 @@ class Backtest {
     auto next_origin = plan_->origins.begin();
     for (std::size_t row = 0; row < series_.size(); ++row) {
       const std::int64_t step = step_number(series_.time(row));
-      if (step % plan_->calibration_stride != 0) continue;
+      if (step % plan_->calibration.stride != 0) continue;
       while (next_origin != plan_->origins.end() && settled_step(*next_origin) <= step) ++next_origin;
       if (next_origin == plan_->origins.end()) break;
-      if (step > settled_step(*next_origin) - plan_->calibration_memory) times.push_back(series_.time(row));
+      if (step > settled_step(*next_origin) - plan_->calibration.memory) times.push_back(series_.time(row));
     }
     return times;
   }
@@ -97,7 +97,7 @@ class Backtest {
 
   [[nodiscard]] TooLittleHistory no_intervals(const Origin& origin) const {
     const auto steps = static_cast<std::int64_t>(plan_->steps) +
-                       static_cast<std::int64_t>(IntervalCalibrator::fewest_errors) * plan_->calibration_stride;
+                       static_cast<std::int64_t>(IntervalCalibrator::fewest_errors) * plan_->calibration.stride;
     return TooLittleHistory(
         "the history up to {} is too short for intervals: at this horizon they need {} of observations beyond what the "
         "method needs",

@@ -26,8 +26,8 @@ Trial sorted_once(Trial trial) {
   const auto conflict = std::ranges::adjacent_find(
       rows, [](const Prediction& a, const Prediction& b) { return key(a) == key(b) && a.value != b.value; });
   if (conflict != rows.end()) {
-    throw InputError("{} predicts the same {} as both {} and {}; give the two runs different method names", trial.method,
-                     trial.variable, conflict->value, std::next(conflict)->value);
+    throw InputError("{} predicts the same {} as both {} and {}; give the two runs different method names",
+                     trial.method, trial.variable, conflict->value, std::next(conflict)->value);
   }
   rows.erase(std::ranges::unique(rows, {}, key).begin(), rows.end());
   return trial;
@@ -61,9 +61,11 @@ Pairing pair_up(const Trial& method, const Trial& baseline) {
         pairing.spacings.push_back(static_cast<double>((p.cutoff - previous->cutoff).count()));
       }
     }
-    if (!spatial && p.lead > 0 && p.time != no_time) pairing.step = static_cast<double>((p.time - p.cutoff).count()) / p.lead;
+    if (!spatial && p.lead > 0 && p.time != no_time)
+      pairing.step = static_cast<double>((p.time - p.cutoff).count()) / p.lead;
     std::vector<Case>& at_lead = pairing.by_lead[p.lead];
-    if (std::exchange(last_case_of_lead[p.lead], pairing.overall.size()) != pairing.overall.size()) at_lead.emplace_back();
+    if (std::exchange(last_case_of_lead[p.lead], pairing.overall.size()) != pairing.overall.size())
+      at_lead.emplace_back();
     for (Case* sums : {&pairing.overall.back(), &at_lead.back()}) {
       sums->method.add(p);
       sums->baseline.add(*other);
@@ -124,7 +126,10 @@ class PairTest {
 
  private:
   TableBuilder& start_row(TableBuilder& table) const {
-    return table.row().text("method", method_->method).text("baseline", baseline_->method).text("variable", method_->variable);
+    return table.row()
+        .text("method", method_->method)
+        .text("baseline", baseline_->method)
+        .text("variable", method_->variable);
   }
 
   static void write_test(TableBuilder& table, const std::string& name, const TestResult& result) {
@@ -177,7 +182,9 @@ Comparison compare(const Evaluation& evaluation, const ComparisonOptions& option
   check_names(evaluation, options);
   std::vector<Trial> trials;
   std::ranges::transform(evaluation.trials, std::back_inserter(trials), sorted_once);
-  const auto chosen = [&](const Trial& t) { return options.methods.empty() || std::ranges::contains(options.methods, t.method); };
+  const auto chosen = [&](const Trial& t) {
+    return options.methods.empty() || std::ranges::contains(options.methods, t.method);
+  };
 
   TableBuilder overall;
   TableBuilder by_lead;
@@ -192,7 +199,8 @@ Comparison compare(const Evaluation& evaluation, const ComparisonOptions& option
     }
   }
   Comparison comparison{overall.finish(), by_lead.finish()};
-  if (comparison.overall.rows() == 0) throw InputError("there is nothing to compare: no two methods share a prediction");
+  if (comparison.overall.rows() == 0)
+    throw InputError("there is nothing to compare: no two methods share a prediction");
   return comparison;
 }
 

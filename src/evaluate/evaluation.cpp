@@ -15,8 +15,12 @@ namespace {
 class EvaluationBuilder {
  public:
   void add(const Table& table) {
-    const auto numbers = [&](const char* name) { return table.has(name) ? table.numbers(name) : Numbers(table.rows(), missing); };
-    const auto times = [&](const char* name) { return table.has(name) ? table.times(name) : Times(table.rows(), no_time); };
+    const auto numbers = [&](const char* name) {
+      return table.has(name) ? table.numbers(name) : Numbers(table.rows(), missing);
+    };
+    const auto times = [&](const char* name) {
+      return table.has(name) ? table.times(name) : Times(table.rows(), no_time);
+    };
     const Texts& method = table.texts("method");
     const Texts& variable = table.texts("variable");
     const Texts* station = table.has("station") ? &table.texts("station") : nullptr;
@@ -35,7 +39,8 @@ class EvaluationBuilder {
       }
       const std::uint32_t site = site_index(station == nullptr ? "" : (*station)[i], input_row[i]);
       trial(method[i], variable[i])
-          .predictions.push_back({site, static_cast<int>(steps), cutoff[i], time[i], observed[i], value[i], lo[i], hi[i]});
+          .predictions.push_back(
+              {site, static_cast<int>(steps), cutoff[i], time[i], observed[i], value[i], lo[i], hi[i]});
     }
   }
 

@@ -47,7 +47,8 @@ double Score::coverage() const { return covered_ / intervals_; }
 
 Table score_table(const Evaluation& evaluation, const ScoreLayout& layout) {
   std::map<std::pair<std::string, std::string>, std::vector<Score>> scores;
-  for (const Trial& trial : evaluation.trials) scores[{trial.method, trial.variable}] = score_by_lead(trial, layout.leads);
+  for (const Trial& trial : evaluation.trials)
+    scores[{trial.method, trial.variable}] = score_by_lead(trial, layout.leads);
 
   TableBuilder table;
   for (const Trial& trial : evaluation.trials) {

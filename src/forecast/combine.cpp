@@ -6,17 +6,13 @@
 namespace terracast {
 namespace {
 
-SeriesView one_variable(SeriesView series, std::size_t variable) {
-  return {series.start, series.step, series.names.subspan(variable, 1), series.values.col_range(variable, 1)};
-}
-
 struct PerVariableModel final : Model {
   std::vector<std::unique_ptr<Model>> models;
 
   [[nodiscard]] Matrix forecast(SeriesView history, SeriesView known_future, std::size_t steps) const override {
     Matrix result(steps, models.size());
     for (std::size_t v = 0; v < models.size(); ++v) {
-      result.place(models[v]->forecast(one_variable(history, v), known_future, steps), 0, v);
+      result.place(models[v]->forecast(history.variables(v, 1), known_future, steps), 0, v);
     }
     return result;
   }
@@ -28,7 +24,7 @@ struct PerVariable final : Forecaster {
   [[nodiscard]] std::unique_ptr<Model> fit(SeriesView history) const override {
     auto model = std::make_unique<PerVariableModel>();
     for (std::size_t v = 0; v < history.values.cols(); ++v) {
-      model->models.push_back(forecaster->fit(one_variable(history, v)));
+      model->models.push_back(forecaster->fit(history.variables(v, 1)));
     }
     return model;
   }

@@ -49,8 +49,8 @@ double IntervalCalibrator::half_width(const std::vector<double>& sorted, std::in
   const std::int64_t independent = std::min(count, 1 + count * stride_ / lead);
   const auto [entry, is_new] = widening_.try_emplace({count, independent});
   if (is_new) {  // Also takes the rank's own level to the one asked for, which few errors may not reach.
-    entry->second = student_critical(level_, static_cast<double>(independent)) /
-                    normal_critical(static_cast<double>(rank) / slots);
+    entry->second =
+        student_critical(level_, static_cast<double>(independent)) / normal_critical(static_cast<double>(rank) / slots);
   }
   return sorted[rank - 1] * entry->second;
 }

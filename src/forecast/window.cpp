@@ -12,9 +12,10 @@ namespace terracast {
 namespace {
 
 bool has_gaps(MatrixView values) {
-  double sum = 0;
-  for (std::size_t v = 0; v < values.cols(); ++v) sum += dot(values.col(v), values.col(v));
-  return std::isnan(sum);
+  for (std::size_t v = 0; v < values.cols(); ++v) {
+    if (has_missing(values.col(v))) return true;
+  }
+  return false;
 }
 
 /// The rows that the window takes, before filling. The first and last are complete.

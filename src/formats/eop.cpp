@@ -13,9 +13,9 @@ namespace {
 using Kind = ColumnSpec::Kind;
 
 const std::vector<Unit>& angle_units() {
-  static const std::vector<Unit> units{{"arcsec"},    {"arcsecond"},  {"arcseconds"}, {"as"},
-                                       {"\""},        {"mas", 1e-3},  {"uas", 1e-6},  {"µas", 1e-6},
-                                       {"deg", 3600}, {"rad", 206264.80624709636}};
+  static const std::vector<Unit> units{
+      {"arcsec"},    {"arcsecond"}, {"arcseconds"}, {"as"},        {"\""},
+      {"mas", 1e-3}, {"uas", 1e-6}, {"µas", 1e-6},  {"deg", 3600}, {"rad", 206264.80624709636}};
   return units;
 }
 
@@ -23,6 +23,8 @@ Schema pole_schema() {
   return {{"time", Kind::time},
           {"x", Kind::number, true, {"xp", "x_pole", "pm_x", "pole_x"}, angle_units()},
           {"y", Kind::number, true, {"yp", "y_pole", "pm_y", "pole_y"}, angle_units()},
+          {"x_err", Kind::number, false, {}, angle_units()},
+          {"y_err", Kind::number, false, {}, angle_units()},
           {"flag", Kind::text, false, {"pm_flag", "pole_flag", "data_type", "type"}}};
 }
 
@@ -56,7 +58,8 @@ Observations read_tidy(LineReader& lines) {
 }
 
 /// Reads from the line after the header, which has `header_lines`.
-Observations read_rows(LineReader& lines, std::size_t header_lines, EopRow (&parse)(std::string_view, const LineReader&)) {
+Observations read_rows(LineReader& lines, std::size_t header_lines,
+                       EopRow (&parse)(std::string_view, const LineReader&)) {
   TableBuilder builder;
   std::vector<std::uint32_t> line_numbers;
   std::size_t predicted_rows = 0;
@@ -67,6 +70,7 @@ Observations read_rows(LineReader& lines, std::size_t header_lines, EopRow (&par
     if (std::isnan(row.x) && std::isnan(row.y) && std::isnan(row.ut1_utc)) continue;
     builder.row().time("time", row.time).number("x", row.x).number("y", row.y).number("ut1_utc", row.ut1_utc);
     builder.number("lod", row.lod).number("dx", row.dx).number("dy", row.dy);
+    builder.number("x_err", row.x_err).number("y_err", row.y_err);
     line_numbers.push_back(lines.line_number());
   }
   Table table = builder.finish();
@@ -113,9 +117,7 @@ Table read_eop(LineReader& lines, const Context& context) {
 Table read_vintages(LineReader& lines) {
   Schema schema = pole_schema();
   schema.back().required = true;
-  schema.insert(schema.end(), {{"issued", Kind::time, true, {"issue_date"}},
-                               {"x_err", Kind::number, false, {}, angle_units()},
-                               {"y_err", Kind::number, false, {}, angle_units()}});
+  schema.push_back({"issued", Kind::time, true, {"issue_date"}});
   Table table = read_table(lines, schema);
   const Texts& given = table.texts("flag");
   Texts flags;

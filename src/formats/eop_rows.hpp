@@ -19,6 +19,8 @@ struct EopRow {
   double lod = missing;
   double dx = missing;
   double dy = missing;
+  double x_err = missing;
+  double y_err = missing;
   bool pole_predicted = false;
 };
 

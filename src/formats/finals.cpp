@@ -68,7 +68,9 @@ EopRow parse_finals_row(std::string_view line, const LineReader& lines) {
     // An observed pole comes with UT1, so a whole line reaches the end of UT1's error.
     if (line.size() < 78) throw lines.error("the line ends before column 78; is the file truncated?");
     row.x = fields.number(19, 27);
+    row.x_err = fields.number(28, 36);
     row.y = fields.number(38, 46);
+    row.y_err = fields.number(47, 55);
   }
   if (fields.observed(58)) {
     row.ut1_utc = fields.number(59, 68);

@@ -10,7 +10,7 @@ namespace terracast {
 namespace {
 
 bool is_missing_mark(std::string_view cell) {
-  static constexpr std::array<std::string_view, 13> marks{"",  "na", "n/a", "#n/a", "nan", "-nan",   "nat",
+  static constexpr std::array<std::string_view, 13> marks{"",  "na", "n/a", "#n/a", "nan",  "-nan",   "nat",
                                                           "-", "--", ".",   "null", "none", "missing"};
   return std::ranges::contains(marks, lower(cell));
 }
@@ -61,8 +61,9 @@ double ColumnParser::number(std::string_view cell) {
     comma_is_decimal_ = comma_is_decimal_ || !fits_thousands(cell);
     if (maybe_thousands_.empty()) {
       maybe_thousands_ =
-          lines_->error("the comma in {} could mark decimals or thousands; write the number with a point or none",
-                        quote(cell))
+          lines_
+              ->error("the comma in {} could mark decimals or thousands; write the number with a point or none",
+                      quote(cell))
               .what();
     }
   }
@@ -93,8 +94,9 @@ Time ColumnParser::time(std::string_view cell, std::size_t row) {
   if (*day_first != *month_first) {
     month_first_readings_.emplace_back(row, *month_first);
     if (ambiguous_date_.empty()) {
-      ambiguous_date_ = lines_->error("{} could be {} or {}; say which with --date-order dmy or mdy", quote(cell),
-                                      format_date(*day_first), format_date(*month_first))
+      ambiguous_date_ = lines_
+                            ->error("{} could be {} or {}; say which with --date-order dmy or mdy", quote(cell),
+                                    format_date(*day_first), format_date(*month_first))
                             .what();
     }
   }

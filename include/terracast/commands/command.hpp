@@ -15,7 +15,7 @@
 namespace terracast {
 
 struct Result {
-  Table table;                  ///< The answer: predictions, converted rows or scores.
+  Table table;                    ///< The answer: predictions, converted rows or scores.
   std::function<Table()> rows{};  ///< For scores, makes the rows behind them. Then those are what `-o` writes.
 };
 
@@ -39,7 +39,8 @@ class Command {
   [[nodiscard]] virtual Result compute(const Context& context) const = 0;
 
   /// Reads the files into one table, having made sure that the output would overwrite none of them.
-  [[nodiscard]] Table read(const std::vector<std::string>& paths, const std::function<Table(LineReader&)>& reader) const;
+  [[nodiscard]] Table read(const std::vector<std::string>& paths,
+                           const std::function<Table(LineReader&)>& reader) const;
 
  private:
   Context context_;

@@ -46,7 +46,8 @@ class MatrixView {
 class Matrix {
  public:
   Matrix() = default;
-  Matrix(std::size_t rows, std::size_t cols, double value = 0) : values_(rows * cols, value), rows_(rows), cols_(cols) {}
+  Matrix(std::size_t rows, std::size_t cols, double value = 0)
+      : values_(rows * cols, value), rows_(rows), cols_(cols) {}
   explicit Matrix(MatrixView source) : rows_(source.rows()), cols_(source.cols()) {
     values_.reserve(rows_ * cols_);
     for (std::size_t c = 0; c < cols_; ++c) values_.insert(values_.end(), source.col(c).begin(), source.col(c).end());

@@ -26,6 +26,9 @@ struct SeriesView {
   [[nodiscard]] SeriesView until(Time cutoff) const;
   /// The last `count` rows, or all if there are fewer.
   [[nodiscard]] SeriesView last(std::size_t count) const;
+  [[nodiscard]] SeriesView variables(std::size_t first, std::size_t count) const {
+    return {start, step, names.subspan(first, count), values.col_range(first, count)};
+  }
   /// `missing` outside the series and between its steps.
   [[nodiscard]] double at(Time when, std::size_t variable) const;
   /// Whether every variable was observed at that time.
@@ -53,6 +56,7 @@ struct Series {
 [[nodiscard]] Table in_time_order(Table table, const Context& context);
 
 /// Lays the named columns of a table in time order on a regular step, counted from its first row.
+/// A column that the table lacks stays missing.
 /// @throws InputError for a row between steps, or a span of more than 50 million steps.
 [[nodiscard]] Series to_series(const Table& table, std::vector<std::string> names, Duration step);
 

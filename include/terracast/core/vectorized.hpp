@@ -16,6 +16,7 @@ void exp_in_place(std::span<double> values);
 void sin_in_place(std::span<double> values);
 void cos_in_place(std::span<double> values);
 
+[[nodiscard]] bool has_missing(std::span<const double> values);
 [[nodiscard]] double dot(std::span<const double> a, std::span<const double> b);
 
 /// sum[i] += factor values[i].

@@ -14,13 +14,18 @@ struct Origin {
   Series known_future{};  ///< Forecasts of other quantities that had been issued by then.
 };
 
+/// The past origins whose errors set the intervals.
+struct Calibration {
+  std::int64_t stride = 1;    ///< Steps between them.
+  std::int64_t memory = 365;  ///< How many steps back they reach.
+};
+
 struct BacktestPlan {
   std::vector<Origin> origins;  ///< In rising order.
   std::size_t steps = 1;
   std::optional<Time> train_end{};  ///< Fit once on the observations up to here; by default, anew at every cutoff.
   double level = 0.95;
-  std::int64_t calibration_stride = 1;    ///< Steps between the past origins whose errors set the intervals.
-  std::int64_t calibration_memory = 365;  ///< How many steps back those origins reach.
+  Calibration calibration{};
   int threads = 0;
 };
 

@@ -7,7 +7,7 @@
 namespace terracast {
 
 /// Reads IERS 14 C04, 20 C04, finals2000A or a tidy table, recognised by content.
-/// @returns the observations as `time,x,y` and whichever of `ut1_utc,lod,dx,dy` the file has, in arcsec and s.
+/// @returns the observations as `time,x,y` and whichever of `ut1_utc,lod,dx,dy,x_err,y_err` it has, in arcsec and s.
 ///          Values flagged as predicted are left out, with a notice.
 [[nodiscard]] Table read_eop(LineReader& lines, const Context& context);
 

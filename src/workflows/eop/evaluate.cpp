@@ -6,6 +6,7 @@
 #include "terracast/evaluate/scores.hpp"
 #include "terracast/stats/distributions.hpp"
 #include "terracast/workflows/eop/eop.hpp"
+#include "terracast/workflows/eop/pole.hpp"
 
 namespace terracast::eop {
 namespace {
@@ -67,14 +68,13 @@ std::vector<Vintage> chosen_vintages(std::span<const Vintage> vintages, const Ev
 std::vector<Forecast> as_issued(std::span<const Vintage> vintages, const BacktestPlan& plan) {
   std::vector<Forecast> forecasts;
   for (const Vintage& vintage : vintages) {
-    const MatrixView rows = vintage.predicted.values;
-    if (rows.rows() < plan.steps) {
+    const SeriesView rows = vintage.predicted.view().until(vintage.observed.view().end() + plan.steps * one_day);
+    if (rows.size() < plan.steps) {
       throw InputError("the issue of {} predicts only {}d; set --horizon, or check that the file is whole",
-                       format_time(vintage.observed.view().end()), rows.rows());
+                       format_time(vintage.observed.view().end()), rows.size());
     }
-    Forecast& forecast = forecasts.emplace_back(vintage.observed.view().end(),
-                                                Matrix(rows.row_range(0, plan.steps).col_range(0, 2)),
-                                                Matrix(rows.row_range(0, plan.steps).col_range(2, 2)));
+    Forecast& forecast = forecasts.emplace_back(vintage.observed.view().end(), Matrix(position(rows).values),
+                                                Matrix(stated_errors(rows).values));
     const double critical = normal_critical(plan.level);
     for (double& error : forecast.half_width.values()) error *= critical;
   }
@@ -93,8 +93,8 @@ std::vector<const Method*> methods_to_run(const EvaluateOptions& options) {
   return chosen;
 }
 
-Evaluation run_methods(const Series& pole, const Series& truth, const BacktestPlan& plan, const EvaluateOptions& options,
-                       const Context& context) {
+Evaluation run_methods(const Series& pole, const Series& truth, std::span<const Vintage> vintages,
+                       const BacktestPlan& plan, const EvaluateOptions& options, const Context& context) {
   const SeriesView first_history = pole.view().until(plan.origins.front().cutoff);
   std::vector<MethodSettings> variants;
   for (const Duration window : options.windows) variants.push_back(make_settings(window, first_history, context));
@@ -109,12 +109,17 @@ Evaluation run_methods(const Series& pole, const Series& truth, const BacktestPl
         context.notice("skipped {}: the method needs at least {}d", label, method->shortest_window);
         continue;
       }
-      evaluation.add(label, backtest(*method->make(settings), pole, plan), truth);
+      std::vector<Forecast> forecasts = backtest(*method->make(settings), position(pole), plan);
+      for (std::size_t i = 0; i < forecasts.size(); ++i) {
+        allow_for_provisional_values(forecasts[i], vintages.empty() ? pole : vintages[i].observed, plan.level);
+      }
+      evaluation.add(label, forecasts, truth);
       if (!options.as_published || method->transform == nullptr) continue;
-      const Series transformed = method->transform(pole);
+      const Series transformed = method->transform(position(pole));
       label += " (look-ahead)";
       evaluation.add(label, backtest(*method->make(settings, method->on_transformed), transformed, plan), transformed);
-      context.notice("{} sees days after each cutoff and is scored against the denoised series; it is no forecast", label);
+      context.notice("{} sees days after each cutoff and is scored against the denoised series; it is no forecast",
+                     label);
     }
   }
   return evaluation;
@@ -129,20 +134,17 @@ Results evaluate(const Series& pole, const Series& truth, std::span<const Vintag
   BacktestPlan plan = make_plan({}, horizon, options.level, context);
   const ScoreLayout layout{std::string(baseline), score_leads(options, static_cast<int>(plan.steps)), 1000, "mas"};
 
-  std::vector<Forecast> bulletin;
-  if (vintages.empty()) {
-    plan.origins = regular_origins(pole, options, horizon, context);
-  } else {
-    const std::vector<Vintage> chosen = chosen_vintages(vintages, options);
-    for (const Vintage& vintage : chosen) plan.origins.push_back({vintage.observed.view().end(), vintage.observed});
-    bulletin = as_issued(chosen, plan);
-  }
+  const std::vector<Vintage> issues = vintages.empty() ? std::vector<Vintage>{} : chosen_vintages(vintages, options);
+  if (vintages.empty()) plan.origins = regular_origins(position(pole), options, horizon, context);
+  for (const Vintage& issue : issues)
+    plan.origins.push_back({issue.observed.view().end(), copy_of(position(issue.observed))});
+  const std::vector<Forecast> bulletin = as_issued(issues, plan);
   if (plan.origins.empty()) throw InputError("no cutoff is left to evaluate");
   context.notice("{} from {} to {}, predicting {}", count_of(plan.origins.size(), "cutoff"),
                  format_time(plan.origins.front().cutoff), format_time(plan.origins.back().cutoff),
                  format_duration(horizon));
 
-  Evaluation evaluation = run_methods(pole, truth, plan, options, context);
+  Evaluation evaluation = run_methods(pole, truth, issues, plan, options, context);
   evaluation.add("bulletin-a", bulletin, truth);
   if (options.test) keep_period(evaluation, *options.test);
   Table scores = score_table(evaluation, layout);

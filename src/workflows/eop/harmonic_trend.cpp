@@ -19,7 +19,8 @@ constexpr std::size_t residual_memory = 64;           // Days; no residual model
 // The paper's swarm. It leaves open the factor's range and the "recent error" to minimise; those are our choices.
 constexpr double least_factor = 0.9;
 constexpr std::size_t recent_days = 30;
-constexpr PsoOptions swarm{.inertia = 0.9, .own_pull = 0.1, .swarm_pull = 0.1, .speed_limit = 0.08 / (1 - least_factor)};
+constexpr PsoOptions swarm{
+    .inertia = 0.9, .own_pull = 0.1, .swarm_pull = 0.1, .speed_limit = 0.08 / (1 - least_factor)};
 constexpr std::size_t particles = 25;
 constexpr std::size_t iterations = 40;
 
@@ -31,6 +32,14 @@ struct Basis {
   Basis(std::size_t days, std::size_t left_out)
       : design(harmonic_design(periods, 0, days)), solver(design.view().row_range(0, days - left_out)) {}
 };
+
+TERRACAST_VECTORIZED double mean_absolute_rest(std::span<const double> residual, std::span<const double> response,
+                                               double step) {
+  double sum = 0;
+#pragma omp simd reduction(+ : sum)
+  for (std::size_t t = 0; t < recent_days; ++t) sum += std::abs(residual[t] - step * response[t]);
+  return sum / recent_days;
+}
 
 /// Absorbs the last day, with design row g: b += P g (y - g'b) / (lambda + g'P g), where P = (A'A)^-1.
 void absorb_last_day(const Basis& basis, MatrixView pole, std::uint64_t seed, Matrix& coefficients) {
@@ -44,14 +53,11 @@ void absorb_last_day(const Basis& basis, MatrixView pole, std::uint64_t seed, Ma
   for (std::size_t axis = 0; axis < pole.cols(); ++axis) {
     const auto step = [&](double lambda) { return residual.col(axis).back() / (lambda + leverage); };
     const auto recent_error = [&](std::span<const double> lambda) {
-      const double size = step(lambda[0]);
-      double sum = 0;
-#pragma omp simd reduction(+ : sum)
-      for (std::size_t t = 0; t < recent_days; ++t) sum += std::abs(residual(t, axis) - size * response(t, 0));
-      return sum / recent_days;
+      return mean_absolute_rest(residual.col(axis), response.values(), step(lambda[0]));
     };
-    const Optimum best = Pso(swarm).minimize({{least_factor}, {1}, recent_error},
-                                             {.agents = particles, .iterations = iterations, .seed = derive_seed(seed, axis)});
+    const Optimum best =
+        Pso(swarm).minimize({{least_factor}, {1}, recent_error},
+                            {.agents = particles, .iterations = iterations, .seed = derive_seed(seed, axis)});
     add_scaled(coefficients.col(axis), gain.values(), step(best.point[0]));
   }
 }

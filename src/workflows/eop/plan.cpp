@@ -1,7 +1,13 @@
 #include "plan.hpp"
 
+#include <cmath>
+
 #include "terracast/core/error.hpp"
+#include "terracast/core/vectorized.hpp"
+#include "terracast/stats/distributions.hpp"
+#include "terracast/stats/summary.hpp"
 #include "terracast/workflows/eop/eop.hpp"
+#include "terracast/workflows/eop/pole.hpp"
 
 namespace terracast::eop {
 
@@ -16,8 +22,7 @@ BacktestPlan make_plan(std::vector<Origin> origins, Duration horizon, double lev
   return {.origins = std::move(origins),
           .steps = whole_days(horizon, "--horizon", longest_horizon),
           .level = level,
-          .calibration_stride = 15,
-          .calibration_memory = 3650,
+          .calibration = calibration,
           .threads = context.threads};
 }
 
@@ -29,6 +34,19 @@ MethodSettings make_settings(std::optional<Duration> window, SeriesView history,
   if (window) throw InputError("--window: {}d is more than the {}", settings.window, available);
   context.notice("there are only {}, less than the usual {}d", available, settings.window);
   return settings;
+}
+
+void allow_for_provisional_values(Forecast& forecast, SeriesView pole, double level) {
+  constexpr double gain = 2.236;  // The first day is close to 2 p(0) - p(-1), which multiplies errors by sqrt(5).
+  const MatrixView errors = stated_errors(pole.until(forecast.cutoff).last(60)).values;
+  for (std::size_t axis = 0; axis < errors.cols(); ++axis) {
+    if (has_missing(errors.col(axis))) continue;
+    const double latest = errors.col(axis).back();
+    const double usual = median({errors.col(axis).begin(), errors.col(axis).end()});
+    if (latest <= 2 * usual) continue;
+    const double extra = normal_critical(level) * gain * std::sqrt(latest * latest - usual * usual);
+    for (double& half_width : forecast.half_width.col(axis)) half_width = std::hypot(half_width, extra);
+  }
 }
 
 }  // namespace terracast::eop

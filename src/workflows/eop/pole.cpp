@@ -30,7 +30,8 @@ void check_units(const Table& table) {
   }
   if (largest > 0 && largest < 0.001) {
     throw InputError(
-        "{}: the pole never exceeds {}, which cannot be arcsec; state the unit in the header, as 'x (rad)' or 'x (deg)'",
+        "{}: the pole never exceeds {}, which cannot be arcsec; state the unit in the header, as 'x (rad)' or 'x "
+        "(deg)'",
         table.where(0), largest);
   }
 }
@@ -79,7 +80,9 @@ void report_reversed_axes(const Series& pole, const std::string& source, const C
   constexpr std::size_t lag = 30;
   double turning = 0;
   for (std::size_t t = 2 * lag; t < pole.values.rows(); t += lag) {
-    const auto move = [&](std::size_t to, std::size_t axis) { return pole.values(to, axis) - pole.values(to - lag, axis); };
+    const auto move = [&](std::size_t to, std::size_t axis) {
+      return pole.values(to, axis) - pole.values(to - lag, axis);
+    };
     const double cross = move(t - lag, 0) * move(t, 1) - move(t - lag, 1) * move(t, 0);
     if (!std::isnan(cross)) turning += cross;
   }
@@ -106,7 +109,7 @@ Series pole_series(const Table& table, std::optional<Time> until, const Context&
   const Table rows = checked_rows(table, until, context);
   const Table observed = rows.select(plausible_rows(rows, context));
   if (observed.rows() == 0) throw InputError("{}: no row has both x and y", table.source());
-  Series pole = to_series(observed, {"x", "y"}, one_day);
+  Series pole = to_series(observed, {"x", "y", "x_err", "y_err"}, one_day);
   report_gaps(observed, context);
   report_reversed_axes(pole, table.source(), context);
   return pole;

@@ -28,10 +28,7 @@ std::vector<Vintage> split_vintages(const Table& table, const Context& context) 
       throw InputError("{}: the issue of {} needs both observed and predicted rows; is the file truncated?",
                        table.source(), format_time(date));
     }
-    Table predicted = checked_rows(table.select(rows.predicted), {}, context);
-    for (const char* name : {"x_err", "y_err"}) {
-      if (!predicted.has(name)) predicted.columns.push_back({name, Numbers(predicted.rows(), missing)});
-    }
+    const Table predicted = checked_rows(table.select(rows.predicted), {}, context);
     Vintage vintage{pole_series(table.select(rows.observed), {}, context),
                     to_series(predicted, {"x", "y", "x_err", "y_err"}, one_day)};
     if (vintage.predicted.start != vintage.observed.view().end() + one_day) {

@@ -17,6 +17,8 @@ namespace terracast::eop {
 inline constexpr int longest_horizon = 365;  ///< Days.
 inline constexpr int decimals = 8;           ///< Of arcsec, in written predictions.
 
+inline constexpr Calibration calibration{.stride = 15, .memory = 3650};
+
 struct PredictOptions {
   std::vector<std::string> methods{"auto"};
   Duration horizon = longest_horizon * one_day;

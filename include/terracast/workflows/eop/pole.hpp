@@ -15,8 +15,13 @@ inline constexpr std::size_t longest_gap = 31;
 /// @throws InputError for conflicting rows, or a pole that cannot be in arcseconds.
 [[nodiscard]] Table checked_rows(const Table& table, std::optional<Time> until, const Context& context);
 
-/// The daily series of x and y in arcsec, from the first to the last day that has both.
+/// The daily series of x, y and their stated errors, if any, in arcsec, from the first to the last day with x and y.
 /// A day that the pole cannot have reached from the day before is dropped. That and all gaps are reported.
 [[nodiscard]] Series pole_series(const Table& table, std::optional<Time> until, const Context& context);
+
+/// x and y alone.
+[[nodiscard]] inline SeriesView position(SeriesView pole) { return pole.variables(0, 2); }
+/// Their stated standard errors.
+[[nodiscard]] inline SeriesView stated_errors(SeriesView pole) { return pole.variables(2, 2); }
 
 }  // namespace terracast::eop

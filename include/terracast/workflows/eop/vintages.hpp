@@ -7,10 +7,10 @@
 
 namespace terracast::eop {
 
-/// One issue of Bulletin A.
+/// One issue of Bulletin A. Both series have the columns of pole_series().
 struct Vintage {
-  Series observed;   ///< Its last days of x and y, as they stood then.
-  Series predicted;  ///< x and y from the next day on, then their stated standard errors, which may be missing.
+  Series observed;   ///< Its last days, as they stood then.
+  Series predicted;  ///< From the next day on.
 };
 
 /// Splits the table of read_vintages() by issue, oldest first.

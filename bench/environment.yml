@@ -1,0 +1,10 @@
+name: terracast-bench
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.13
+  - numpy=2.*
+  - scipy
+  - pandas
+  - statsmodels

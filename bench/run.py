@@ -1,0 +1,14 @@
+"""Usage: run.py [WORKFLOW...]. Times each workflow beside its peers, on one thread."""
+
+import sys
+
+import eop
+from timing import DATA, PROTOTYPES
+
+WORKFLOWS = {"eop": eop.main}
+
+if __name__ == "__main__":
+    if not PROTOTYPES.is_dir():
+        sys.exit(f"The benchmarks need the data sets in {DATA} and the NumPy peers in {PROTOTYPES}.")
+    for name in sys.argv[1:] or WORKFLOWS:
+        WORKFLOWS[name]()

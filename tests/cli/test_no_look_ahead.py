@@ -1,0 +1,59 @@
+"""Every method that the command offers, in every workflow, is blind to what it predicts.
+
+Workflows and methods are read from the help, so a new method is tested at once, and a new workflow fails here until it
+has a check of its own.
+"""
+
+import re
+import subprocess
+
+import pytest
+from conftest import Terracast
+
+
+def help_text(*words):
+    return subprocess.run([Terracast.path, *words, "--help"], capture_output=True, text=True, check=True).stdout
+
+
+def registered_methods():
+    for workflow in re.findall(r"^  (\w+) ", help_text().split("SUBCOMMANDS:")[1], re.M):
+        if re.search(r"^  predict ", help_text(workflow), re.M):
+            names = re.search(r"^ +--method [^:]*:([^[]*)\[", help_text(workflow, "predict"), re.M).group(1)
+            yield from ((workflow, name.strip()) for name in names.split(","))
+
+
+def predicted(rows, method, **matching):
+    chosen = [row for row in rows if row["method"] == method and matching.items() <= row.items()]
+    assert chosen
+    return [(row["value"], row["lo"], row["hi"]) for row in chosen]
+
+
+def check_eop(terracast, method, request):
+    pole = request.getfixturevalue("pole")
+    cutoff = 59500
+    del pole[cutoff - 58000 - 1]  # A gap just before the cutoff must be filled without later days.
+    changed = [line if line[:5] <= str(cutoff) or line == pole[0] else f"{line[:5]},0.2,0.3" for line in pole]
+    common = ("--method", method, "--horizon", "40d")
+    plan = ("--first", cutoff - 100, "--every", "100d", "--count", 2)
+
+    rows = terracast.rows("eop", "evaluate", terracast.write("a.csv", pole), *common, *plan, "--threads", 2)
+    again = terracast.rows("eop", "evaluate", terracast.write("b.csv", changed), *common, *plan, "--threads", 1)
+    assert [row["observed"] for row in rows] != [row["observed"] for row in again]
+    assert predicted(rows, method) == predicted(again, method)
+
+    alone = terracast.table("eop", "predict", "b.csv", *common, "--until", cutoff)
+    for name in "xy":
+        expected = [(row[name], row[f"{name}_lo"], row[f"{name}_hi"]) for row in alone]
+        assert predicted(rows, method, variable=name, cutoff="2021-10-13") == expected
+
+
+CHECKS = {"eop": check_eop}
+
+
+@pytest.mark.parametrize(("workflow", "method"), list(registered_methods()))
+def test_no_look_ahead(terracast, workflow, method, request):
+    CHECKS[workflow](terracast, method, request)
+
+
+def test_the_help_lists_every_workflow_with_a_default():
+    assert {workflow for workflow, method in registered_methods() if method == "auto"} == set(CHECKS)

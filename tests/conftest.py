@@ -1,0 +1,76 @@
+"""Runs the built command as a user would."""
+
+import csv
+import io
+import math
+import os
+import random
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+class Terracast:
+    path = ROOT / "build" / "terracast"
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.environment = {"HOME": str(folder)}  # Nothing is activated.
+
+    def run(self, *arguments, status=0, **options):
+        command = [self.path, *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, text=True, cwd=self.folder, env=self.environment, **options)
+        assert done.returncode == status, done.stderr
+        return done
+
+    def table(self, *arguments):
+        return list(csv.DictReader(io.StringIO(self.run(*arguments).stdout)))
+
+    def rows(self, *arguments):
+        """The table that -o writes."""
+        self.run(*arguments, "-o", "rows.csv")
+        return list(csv.DictReader((self.folder / "rows.csv").read_text().splitlines()))
+
+    def refusal(self, *arguments):
+        done = self.run(*arguments, status=2)
+        assert done.stdout == ""
+        return done.stderr
+
+    def write(self, name, lines):
+        (self.folder / name).write_text("".join(f"{line}\n" for line in lines))
+        return name
+
+
+@pytest.fixture
+def terracast(tmp_path):
+    return Terracast(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def root():
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def data():
+    folder = (ROOT / os.environ.get("TERRACAST_TEST_DATA", "../shared/data")).resolve()
+    if not folder.is_dir():
+        pytest.skip("the real data sets are absent; set TERRACAST_TEST_DATA")
+    return folder
+
+
+@pytest.fixture
+def pole():
+    """A header, then 1,700 generated days from MJD 58000."""
+    draw = random.Random(1)
+    lines, dx, dy = ["mjd,x,y"], 0, 0
+    for day in range(1700):
+        dx, dy = dx + draw.gauss(0, 2e-4), dy + draw.gauss(0, 2e-4)
+        chandler, annual = math.tau * day / 433, math.tau * day / 365.25
+        x = 0.1 + 0.1 * math.cos(chandler) + 0.08 * math.cos(annual) + dx
+        y = 0.35 - 0.1 * math.sin(chandler) - 0.07 * math.sin(annual) + dy
+        lines.append(f"{58000 + day},{x:.6f},{y:.6f}")
+    return lines
