@@ -17,7 +17,10 @@ find_package(CLI11 REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)
 find_package(Iconv REQUIRED)
+find_package(nanoflann REQUIRED)
+find_package(netCDF REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(NLopt REQUIRED)
 find_package(OpenBLAS REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Python REQUIRED COMPONENTS Interpreter)
@@ -31,8 +34,8 @@ target_include_directories(terracast PUBLIC include)
 target_link_libraries(
   terracast
   PUBLIC fmt::fmt
-  PRIVATE FastFloat::fast_float Iconv::Iconv nlohmann_json::nlohmann_json ${OpenBLAS_LIBRARIES} OpenMP::OpenMP_CXX
-          ZLIB::ZLIB)
+  PRIVATE FastFloat::fast_float Iconv::Iconv nanoflann::nanoflann netCDF::netcdf nlohmann_json::nlohmann_json
+          NLopt::nlopt ${OpenBLAS_LIBRARIES} OpenMP::OpenMP_CXX ZLIB::ZLIB)
 set_property(SOURCE src/commands/catalog.cpp PROPERTY COMPILE_DEFINITIONS TERRACAST_VERSION="${PROJECT_VERSION}")
 set_property(SOURCE src/data/locate.cpp PROPERTY COMPILE_DEFINITIONS TERRACAST_SITE_PACKAGES="${Python_SITELIB}")
 

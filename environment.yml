@@ -30,6 +30,8 @@ dependencies:
   - python=3.13
   - gtest=1.*
   - pytest
+  - xarray # opens our grids in the tests
+  - scipy # its NetCDF reader, independent of the library that writes them
   - clang-tools=22.*
   - clang-22 # its built-in headers; clang-tidy parses nothing without them
   - ruff

@@ -8,3 +8,5 @@ dependencies:
   - scipy
   - pandas
   - statsmodels
+  - verde=1.9
+  - gmt=6

@@ -16,7 +16,7 @@ int main(int argc, char** argv) try {
     plan.origins.push_back({Spelling<Time>::parse(argv[3]) + i * std::stoi(argv[4]) * one_day});
   }
   const std::clock_t began = std::clock();
-  const auto forecasts = backtest(*eop::method_named(argv[2]).make({}), eop::position(pole), plan);
+  const auto forecasts = backtest(*named(eop::methods(), argv[2]).make({}), eop::position(pole), plan);
   fmt::print("{} forecasts in {}\n", forecasts.size(), static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC);
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);

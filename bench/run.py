@@ -3,9 +3,10 @@
 import sys
 
 import eop
+import velocity
 from timing import DATA, PROTOTYPES
 
-WORKFLOWS = {"eop": eop.main}
+WORKFLOWS = {"eop": eop.main, "velocity": velocity.main}
 
 if __name__ == "__main__":
     if not PROTOTYPES.is_dir():

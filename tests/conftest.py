@@ -74,3 +74,15 @@ def pole():
         y = 0.35 - 0.1 * math.sin(chandler) - 0.07 * math.sin(annual) + dy
         lines.append(f"{58000 + day},{x:.6f},{y:.6f}")
     return lines
+
+
+@pytest.fixture
+def stations():
+    """A header, then 150 generated stations across a shear zone at 100 E, 35 N."""
+    draw = random.Random(1)
+    lines = ["station,lon,lat,ve,vn,se,sn"]
+    for number in range(150):
+        lon, lat = draw.uniform(96, 104), draw.uniform(32, 38)
+        ve, vn = 10 + 4 * math.atan(lat - 35) + draw.gauss(0, 0.5), 0.5 * (lon - 100) + draw.gauss(0, 0.5)
+        lines.append(f"S{number:03},{lon:.4f},{lat:.4f},{ve:.2f},{vn:.2f},0.5,0.5")
+    return lines

@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 #include <cstdio>
 #include <deque>
+#include <iostream>
 
 #include "terracast/commands/command.hpp"
 #include "terracast/core/text.hpp"
@@ -33,7 +34,8 @@ void add_option(CLI::App& app, const Option& option) {
     return true;
   };
   CLI::Option* added = app.add_option(flags, set, help_for(option));
-  added->option_text(fmt::format("{}{}", option.placeholder, option.is_list ? (option.is_file ? "..." : ",...") : ""));
+  const std::string_view more = option.is_file ? "..." : ",...";
+  added->option_text(fmt::format("{}{}", option.placeholder, option.is_list ? more : ""));
   if (option.is_list) added->take_all();
   if (option.is_list && option.is_file) added->expected(1, -1)->allow_extra_args();
 }
@@ -98,7 +100,7 @@ int main(int argc, char** argv) {
   try {
     return terracast::run(argc, argv);
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "terracast: error: %s\n", error.what());
+    std::cerr << "terracast: error: " << error.what() << '\n';
     return dynamic_cast<const terracast::InputError*>(&error) == nullptr ? 1 : terracast::bad_input_status;
   }
 }

@@ -5,7 +5,10 @@
 namespace terracast {
 
 std::span<const WorkflowInfo> workflows() {
-  static constexpr std::array all{WorkflowInfo{"eop", "Polar motion from IERS series"}};
+  static constexpr std::array all{
+      WorkflowInfo{"eop", "Polar motion from IERS series"},
+      WorkflowInfo{"velocity", "Crustal velocity and strain rate from GNSS stations"},
+  };
   return all;
 }
 
@@ -21,6 +24,24 @@ std::span<const CommandInfo> commands() {
                   make_eop_evaluate},
       CommandInfo{"eop", "convert", "Write the observations in IERS files as a tidy table",
                   "terracast eop convert eopc04.1962-now -o eop.csv", make_eop_convert},
+      CommandInfo{"velocity", "predict", "Interpolate velocities and strain rates to points or a grid",
+                  "terracast velocity predict stations.vel --at points.csv\n"
+                  "terracast velocity predict stations.vel -R 74/106/26/40 -I 0.1 --strain -o field.nc",
+                  make_velocity_predict},
+      CommandInfo{"velocity", "evaluate", "Cross-validate methods, in mm/yr; -o writes every prediction",
+                  "terracast velocity evaluate stations.vel --method auto,klsc\n"
+                  "terracast velocity evaluate stations.vel --blocks-km 200 -o rows.csv",
+                  make_velocity_evaluate},
+      CommandInfo{"velocity", "pole", "Fit an Euler pole with its covariance",
+                  "terracast velocity pole stable_stations.vel", make_velocity_pole},
+      CommandInfo{"velocity", "screen", "List the stations that their neighbours contradict",
+                  "terracast velocity screen stations.vel", make_velocity_screen},
+      CommandInfo{"velocity", "clusters", "Show how klsc chooses K; -o writes each station's cluster",
+                  "terracast velocity clusters stations.vel -o clusters.csv", make_velocity_clusters},
+      CommandInfo{"velocity", "convert", "Write velocity files as a tidy table or psvelo, in mm/yr",
+                  "terracast velocity convert pbo.vel -o stations.csv\n"
+                  "terracast velocity convert itrf.vel --remove-pole -99.88/55.47/0.254 -o eurasia.psvelo",
+                  make_velocity_convert},
       CommandInfo{"", "compare", "Test whether methods differ; -o writes the tests by lead",
                   "terracast compare rows.csv --baseline ls-ar -o leads.csv", make_compare},
   };

@@ -1,12 +1,35 @@
 #include "terracast/commands/command.hpp"
 
+#include <fmt/ranges.h>
+
 #include <filesystem>
 
 #include "json_output.hpp"
+#include "terracast/core/text.hpp"
+#include "terracast/formats/netcdf.hpp"
+#include "terracast/formats/velocity.hpp"
 #include "terracast/io/output_file.hpp"
 #include "terracast/io/table_writer.hpp"
 
 namespace terracast {
+namespace {
+
+std::string history_of(const OptionSet& options) {
+  std::string history = fmt::format("terracast {}:", version());
+  for (const Option& option : options.all()) {
+    const auto values = option.values();
+    const bool shapes_result = option.name != "threads" && option.name != "output" && option.name != "quiet";
+    if (shapes_result && !values.empty()) history += fmt::format(" {}={}", option.name, fmt::join(values, ","));
+  }
+  return history;
+}
+
+}  // namespace
+
+Result scores_and_rows(Results results, int decimals) {
+  return {std::move(results.scores),
+          [rows = std::move(results.predictions), decimals] { return to_table(rows, decimals); }};
+}
 
 OptionSet Command::options() {
   OptionSet set;
@@ -17,6 +40,21 @@ OptionSet Command::options() {
   reading_.describe(set);
   context_.describe(set);
   return set;
+}
+
+void Command::describe_format(OptionSet& options, std::vector<std::string> formats) {
+  formats_ = std::move(formats);
+  options.add("format", format_, "Format of the output; by default from its name (.nc, .psvelo)").one_of(formats_);
+}
+
+std::string Command::format() const {
+  if (format_) return *format_;
+  const std::string name = lower(output_.value_or(""));
+  const auto ends_with = [&](const std::string& suffix) {
+    return name.ends_with(suffix) || name.ends_with(suffix + ".gz");
+  };
+  if (ends_with(".nc") || ends_with(".grd")) return "netcdf";
+  return ends_with(".psvelo") || ends_with(".gmt") ? "psvelo" : "csv";
 }
 
 Result Command::run() {
@@ -31,27 +69,43 @@ Result Command::run() {
 
 void Command::execute(bool aligned) {
   const std::string path = output_.value_or("-");
-  TextOutput output(path);  // Opened first, so that a bad path fails before the work is done.
-  const Result result = run();
-  const auto write_answer = [&](TextOutput& to) {
-    if (json_) {
-      write_json(result.table, options(), notices_, to);
-    } else if (aligned && result.rows) {
-      write_aligned(result.table, to);
-    } else {
-      write_csv(result.table, to);
-    }
-    to.commit();
-  };
+  if (format() != "csv" && (json_ || !std::ranges::contains(formats_, format()))) {
+    throw InputError("{} cannot be written as {}", json_ ? "--json" : "this command's result", format());
+  }
+  // Each output is opened first, so that a bad path fails before the work is done.
+  if (format() == "netcdf") {
+    if (path == "-" || path.ends_with(".gz")) throw InputError("NetCDF needs a plain file; add -o FILE.nc");
+    StagedFile file(path);
+    write_netcdf(std::get<Gridded>(run().answer), history_of(options()), file.path());
+    file.commit();
+    return;
+  }
+  TextOutput output(path);
+  Result result = run();
+  if (const auto* gridded = std::get_if<Gridded>(&result.answer)) result.answer = to_table(*gridded);
+  const Table& answer = std::get<Table>(result.answer);
   if (!result.rows || !output_) {
-    write_answer(output);
+    write_text(answer, aligned && result.rows, output);
     return;
   }
   write_csv(result.rows(), output);
   output.commit();
   if (path == "-") return;
   TextOutput screen("-");
-  write_answer(screen);
+  write_text(answer, aligned, screen);
+}
+
+void Command::write_text(const Table& table, bool aligned, TextOutput& output) {
+  if (json_) {
+    write_json(table, options(), notices_, output);
+  } else if (format() == "psvelo") {
+    write_psvelo(table, output);
+  } else if (aligned) {
+    write_aligned(table, output);
+  } else {
+    write_csv(table, output);
+  }
+  output.commit();
 }
 
 Table Command::read(const std::vector<std::string>& paths, const std::function<Table(LineReader&)>& reader) const {

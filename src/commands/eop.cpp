@@ -100,9 +100,7 @@ class Evaluate final : public EopCommand {
                     [&](const eop::Vintage& v) { return v.observed.view().end() > until().value_or(Time::max()); });
       if (vintages.empty()) throw InputError("{} has no issue before --until", *vintages_);
     }
-    eop::Results results = eop::evaluate(pole, truth, vintages, settings_, context);
-    return {std::move(results.scores),
-            [rows = std::move(results.predictions)] { return to_table(rows, eop::decimals); }};
+    return scores_and_rows(eop::evaluate(pole, truth, vintages, settings_, context), eop::decimals);
   }
 
  private:

@@ -7,6 +7,12 @@ namespace terracast {
 [[nodiscard]] std::unique_ptr<Command> make_eop_predict();
 [[nodiscard]] std::unique_ptr<Command> make_eop_evaluate();
 [[nodiscard]] std::unique_ptr<Command> make_eop_convert();
+[[nodiscard]] std::unique_ptr<Command> make_velocity_predict();
+[[nodiscard]] std::unique_ptr<Command> make_velocity_evaluate();
+[[nodiscard]] std::unique_ptr<Command> make_velocity_pole();
+[[nodiscard]] std::unique_ptr<Command> make_velocity_screen();
+[[nodiscard]] std::unique_ptr<Command> make_velocity_clusters();
+[[nodiscard]] std::unique_ptr<Command> make_velocity_convert();
 [[nodiscard]] std::unique_ptr<Command> make_compare();
 
 }  // namespace terracast

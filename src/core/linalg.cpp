@@ -4,6 +4,7 @@
 #include <lapacke.h>
 #include <omp.h>
 
+#include <cmath>
 #include <utility>
 
 namespace terracast {
@@ -88,6 +89,23 @@ Matrix gram_factor(Matrix a) {
   Matrix lower = transposed(a.view().row_range(0, a.cols()));
   clear_upper_triangle(lower);
   return lower;
+}
+
+Matrix inverse_from_factor(Matrix lower) {
+  const OneThread guard;
+  LAPACKE_dpotri_work(LAPACK_COL_MAJOR, 'L', size(lower.rows()), lower.data(), leading(lower));
+  for (std::size_t c = 1; c < lower.cols(); ++c) {
+    for (std::size_t r = 0; r < c; ++r) lower(r, c) = lower(c, r);
+  }
+  return lower;
+}
+
+std::optional<Inverse> invert(Matrix a) {
+  auto lower = cholesky(std::move(a));
+  if (!lower) return std::nullopt;
+  double log_determinant = 0;
+  for (std::size_t i = 0; i < lower->rows(); ++i) log_determinant += 2 * std::log((*lower)(i, i));
+  return Inverse{inverse_from_factor(*std::move(lower)), log_determinant};
 }
 
 Matrix solve_lower(MatrixView lower, Matrix b) { return solve_triangular(lower, CblasNoTrans, std::move(b)); }

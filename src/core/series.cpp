@@ -70,7 +70,7 @@ Table in_time_order(Table table, const Context& context) {
   const Times& times = table.times("time");
   if (std::ranges::adjacent_find(times, std::greater_equal{}) == times.end()) return table;
   std::vector<std::size_t> order(times.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0U);
   std::ranges::stable_sort(order, {}, [&](std::size_t row) { return times[row]; });
   std::vector<std::size_t> kept;
   for (const std::size_t row : order) {

@@ -69,6 +69,16 @@ const Times& Table::times(std::string_view name) const { return cells_named<Time
 
 const Texts& Table::texts(std::string_view name) const { return cells_named<Texts>(*this, name, "text"); }
 
+Column& Table::column(std::string_view name) {
+  const auto found = std::ranges::find(columns, name, &Column::name);
+  if (found == columns.end()) throw InputError("{} has no column '{}'", source(), name);
+  return *found;
+}
+
+Numbers Table::numbers_or_missing(std::string_view name) const {
+  return has(name) ? numbers(name) : Numbers(rows(), missing);
+}
+
 void Table::remove(std::string_view name) {
   std::erase_if(columns, [name](const Column& column) { return column.name == name; });
 }
@@ -82,7 +92,8 @@ Table Table::select(std::span<const std::size_t> rows) const {
   for (const Column& column : columns) {
     std::visit(
         [&](const auto& cells) {
-          result.columns.push_back({column.name, pick(cells, rows), column.decimals, column.empty_text});
+          result.columns.push_back(
+              {column.name, pick(cells, rows), column.decimals, column.empty_text, column.unit, column.meaning});
         },
         column.cells);
   }
@@ -125,6 +136,12 @@ template <class Cells>
 Cells& TableBuilder::next(std::string_view name, std::optional<int> decimals) {
   if (next_column_ == table_.columns.size()) table_.columns.push_back({std::string(name), Cells{}, decimals});
   return std::get<Cells>(table_.columns[next_column_++].cells);
+}
+
+Table TableBuilder::finish(std::string_view file, std::vector<std::uint32_t> lines) {
+  table_.files = Texts(lines.size(), file);
+  table_.lines = std::move(lines);
+  return finish();
 }
 
 TableBuilder& TableBuilder::row() {

@@ -35,15 +35,30 @@ TERRACAST_VECTORIZED bool has_missing(std::span<const double> values) {
   return count > 0;
 }
 
-TERRACAST_VECTORIZED double dot(std::span<const double> a, std::span<const double> b) {
-  double sum = 0;
-#pragma omp simd reduction(+ : sum)
-  for (std::size_t i = 0; i < a.size(); ++i) sum += a[i] * b[i];
-  return sum;
+TERRACAST_VECTORIZED double sum(std::span<const double> values) {
+  double total = 0;
+#pragma omp simd reduction(+ : total)
+  for (std::size_t i = 0; i < values.size(); ++i) total += values[i];  // NOLINT(*-loop-convert): OpenMP needs the index
+  return total;
 }
 
-TERRACAST_VECTORIZED void add_scaled(std::span<double> sum, std::span<const double> values, double factor) {
-  for (std::size_t i = 0; i < sum.size(); ++i) sum[i] += factor * values[i];
+TERRACAST_VECTORIZED double dot(std::span<const double> a, std::span<const double> b) {
+  double total = 0;
+#pragma omp simd reduction(+ : total)
+  for (std::size_t i = 0; i < a.size(); ++i) total += a[i] * b[i];
+  return total;
+}
+
+TERRACAST_VECTORIZED void scale(std::span<double> values, double factor) {
+  for (double& value : values) value *= factor;
+}
+
+TERRACAST_VECTORIZED void multiply(std::span<double> values, std::span<const double> factors) {
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] *= factors[i];
+}
+
+TERRACAST_VECTORIZED void add_scaled(std::span<double> total, std::span<const double> values, double factor) {
+  for (std::size_t i = 0; i < total.size(); ++i) total[i] += factor * values[i];
 }
 
 TERRACAST_VECTORIZED void cross_correlate(std::span<const double> a, std::span<const double> b, std::span<double> out) {

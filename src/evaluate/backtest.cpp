@@ -43,7 +43,7 @@ class Backtest {
                                   plan_->level);
     for (std::size_t i = 0; i < origins.size(); ++i) {
       forecasts[i].half_width = calibrator.half_widths(settled_step(origins[i]));
-      if (forecasts[i].half_width.rows() == 0 || !is_finite(forecasts[i].half_width)) throw no_intervals(origins[i]);
+      if (forecasts[i].half_width.rows() == 0 || !is_finite(forecasts[i].half_width)) refuse_intervals(origins[i]);
     }
     return forecasts;
   }
@@ -95,10 +95,10 @@ class Backtest {
     return {step_number(cutoff), std::move(errors)};
   }
 
-  [[nodiscard]] TooLittleHistory no_intervals(const Origin& origin) const {
+  [[noreturn]] void refuse_intervals(const Origin& origin) const {
     const auto steps = static_cast<std::int64_t>(plan_->steps) +
                        static_cast<std::int64_t>(IntervalCalibrator::fewest_errors) * plan_->calibration.stride;
-    return TooLittleHistory(
+    throw TooLittleHistory(
         "the history up to {} is too short for intervals: at this horizon they need {} of observations beyond what the "
         "method needs",
         format_time(origin.cutoff), format_duration(steps * series_.step));

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <tuple>
+#include <ranges>
 
 #include "terracast/core/error.hpp"
 #include "terracast/core/text.hpp"
@@ -15,9 +15,6 @@ namespace {
 class EvaluationBuilder {
  public:
   void add(const Table& table) {
-    const auto numbers = [&](const char* name) {
-      return table.has(name) ? table.numbers(name) : Numbers(table.rows(), missing);
-    };
     const auto times = [&](const char* name) {
       return table.has(name) ? table.times(name) : Times(table.rows(), no_time);
     };
@@ -26,10 +23,10 @@ class EvaluationBuilder {
     const Texts* station = table.has("station") ? &table.texts("station") : nullptr;
     const Times cutoff = times("cutoff");
     const Times time = times("time");
-    const Numbers lead = numbers("lead");
-    const Numbers input_row = numbers("row");
-    const Numbers lo = numbers("lo");
-    const Numbers hi = numbers("hi");
+    const Numbers lead = table.numbers_or_missing("lead");
+    const Numbers input_row = table.numbers_or_missing("row");
+    const Numbers lo = table.numbers_or_missing("lo");
+    const Numbers hi = table.numbers_or_missing("hi");
     const Numbers& observed = table.numbers("observed");
     const Numbers& value = table.numbers("value");
     for (std::size_t i = 0; i < table.rows(); ++i) {
@@ -56,8 +53,8 @@ class EvaluationBuilder {
 
   Trial& trial(const std::string& method, const std::string& variable) {
     auto& trials = evaluation_.trials;
-    const auto found = std::find_if(trials.rbegin(), trials.rend(),
-                                    [&](const Trial& t) { return t.method == method && t.variable == variable; });
+    const auto found = std::ranges::find_if(
+        trials | std::views::reverse, [&](const Trial& t) { return t.method == method && t.variable == variable; });
     return found != trials.rend() ? *found : trials.emplace_back(method, variable);
   }
 

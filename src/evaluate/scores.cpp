@@ -68,7 +68,7 @@ Table score_table(const Evaluation& evaluation, const ScoreLayout& layout) {
   }
   Table result = table.finish();
   if (result.rows() == 0) throw InputError("there is nothing to score: no prediction has an observation");
-  if (!layout.leads.empty()) std::ranges::find(result.columns, "lead", &Column::name)->empty_text = "all";
+  if (!layout.leads.empty()) result.column("lead").empty_text = "all";
   return result;
 }
 

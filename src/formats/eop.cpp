@@ -73,10 +73,7 @@ Observations read_rows(LineReader& lines, std::size_t header_lines,
     builder.number("x_err", row.x_err).number("y_err", row.y_err);
     line_numbers.push_back(lines.line_number());
   }
-  Table table = builder.finish();
-  table.files = Texts(table.rows(), lines.name());
-  table.lines = std::move(line_numbers);
-  return {std::move(table), predicted_rows};
+  return {builder.finish(lines.name(), std::move(line_numbers)), predicted_rows};
 }
 
 /// The IAU 1980 editions of both formats hold dPsi and dEps, tens of mas, where ours hold dX and dY, about 1 mas.

@@ -8,7 +8,10 @@ namespace {
 /// Moves `at` from an opening quote to just past the closing one, and collects the text between.
 bool unquote(std::string_view line, std::size_t& at, std::string& text) {
   for (++at; at < line.size(); ++at) {
-    if (line[at] == '"' && (++at == line.size() || line[at] != '"')) return true;
+    if (line[at] == '"') {
+      ++at;
+      if (!line.substr(at).starts_with('"')) return true;
+    }
     text += line[at];
   }
   return false;

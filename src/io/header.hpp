@@ -9,13 +9,6 @@
 
 namespace terracast {
 
-/// Where a file keeps one column.
-struct Binding {
-  ColumnSpec spec;
-  std::size_t cell = 0;
-  std::string unit;  ///< As the header states it; may be empty.
-};
-
 struct Header {
   std::size_t lines_before = 0;
   std::string text;

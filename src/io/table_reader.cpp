@@ -126,10 +126,16 @@ class TableReader {
 
 }  // namespace
 
+HeaderMatch header_of(const LineReader& lines, const Schema& schema) {
+  Header header = find_header(lines, schema);
+  return header.absent.empty() ? HeaderMatch{std::move(header.bindings), header.separator} : HeaderMatch{};
+}
+
 Table read_table(LineReader& lines, const Schema& schema) {
   if (lines.peek().empty()) throw InputError("{}: the file is empty", lines.name());
   Header header = find_header(lines, schema);
-  if (header.bindings.empty()) {
+  if (std::ranges::equal(header.absent, schema | std::views::filter(&ColumnSpec::required), {}, {},
+                         &ColumnSpec::name)) {
     throw InputError("{}: found no header with the columns {}; is this the right kind of file?", lines.name(),
                      fmt::join(header.absent, ", "));
   }

@@ -2,16 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "terracast/core/matrix.hpp"
 #include "terracast/core/vectorized.hpp"
 
 namespace terracast {
 
-double mean(std::span<const double> sample) {
-  return std::reduce(sample.begin(), sample.end()) / static_cast<double>(sample.size());
-}
+double mean(std::span<const double> sample) { return sum(sample) / static_cast<double>(sample.size()); }
 
 double root_mean_square(std::span<const double> sample) {
   return std::sqrt(dot(sample, sample) / static_cast<double>(sample.size()));
@@ -23,6 +20,15 @@ double variance(std::span<const double> sample) {
   double sum = 0;
   for (const double value : sample) sum += (value - centre) * (value - centre);
   return sum / static_cast<double>(sample.size() - 1);
+}
+
+double correlation(std::span<const double> a, std::span<const double> b) {
+  const double mean_a = mean(a);
+  const double mean_b = mean(b);
+  double sum = 0;
+  for (std::size_t i = 0; i < a.size(); ++i) sum += (a[i] - mean_a) * (b[i] - mean_b);
+  const double spread = std::sqrt(variance(a) * variance(b));
+  return spread > 0 ? sum / static_cast<double>(a.size() - 1) / spread : missing;
 }
 
 double quantile(std::vector<double> sample, double probability) {

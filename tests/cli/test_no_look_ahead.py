@@ -28,6 +28,10 @@ def predicted(rows, method, **matching):
     return [(row["value"], row["lo"], row["hi"]) for row in chosen]
 
 
+def with_interval(rows, name):
+    return [(row[name], row[f"{name}_lo"], row[f"{name}_hi"]) for row in rows]
+
+
 def check_eop(terracast, method, request):
     pole = request.getfixturevalue("pole")
     cutoff = 59500
@@ -43,11 +47,28 @@ def check_eop(terracast, method, request):
 
     alone = terracast.table("eop", "predict", "b.csv", *common, "--until", cutoff)
     for name in "xy":
-        expected = [(row[name], row[f"{name}_lo"], row[f"{name}_hi"]) for row in alone]
-        assert predicted(rows, method, variable=name, cutoff="2021-10-13") == expected
+        assert predicted(rows, method, variable=name, cutoff="2021-10-13") == with_interval(alone, name)
 
 
-CHECKS = {"eop": check_eop}
+def check_velocity(terracast, method, request):
+    header, *stations = request.getfixturevalue("stations")
+    held_out = stations[2::5]
+    changed = [",".join([*line.split(",")[:3], "80,-90,0.5,0.5"]) if line in held_out else line for line in stations]
+    plan = "--method", method, "--folds", 5
+
+    rows = terracast.rows("velocity", "evaluate", terracast.write("a.csv", [header, *stations]), *plan, "--threads", 2)
+    again = terracast.rows("velocity", "evaluate", terracast.write("b.csv", [header, *changed]), *plan, "--threads", 1)
+    assert predicted(rows, method, fold="1") != predicted(again, method, fold="1")
+    assert predicted(rows, method, fold="2") == predicted(again, method, fold="2")
+
+    fitting = terracast.write("fit.csv", [header, *(line for line in stations if line not in held_out)])
+    points = terracast.write("at.csv", [header, *held_out])
+    alone = terracast.table("velocity", "predict", fitting, "--at", points, "--method", method)
+    for name in "ve", "vn":
+        assert predicted(rows, method, variable=name, fold="2") == with_interval(alone, name)
+
+
+CHECKS = {"eop": check_eop, "velocity": check_velocity}
 
 
 @pytest.mark.parametrize(("workflow", "method"), list(registered_methods()))

@@ -61,7 +61,7 @@ TEST_P(EveryMethod, IsBlindToTheFutureBitForBit) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Eop, EveryMethod, testing::ValuesIn(method_names()));
+INSTANTIATE_TEST_SUITE_P(Eop, EveryMethod, testing::ValuesIn(names_of(methods())));
 
 TEST(Eop, ProvisionalLastDaysWidenTheInterval) {
   Series pole = wobble(1600, 1e-4);

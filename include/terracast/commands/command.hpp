@@ -8,16 +8,21 @@
 #include <string_view>
 
 #include "terracast/core/context.hpp"
+#include "terracast/core/grid.hpp"
 #include "terracast/core/options.hpp"
 #include "terracast/core/table.hpp"
+#include "terracast/evaluate/evaluation.hpp"
 #include "terracast/io/line_reader.hpp"
+#include "terracast/io/output_file.hpp"
 
 namespace terracast {
 
 struct Result {
-  Table table;                    ///< The answer: predictions, converted rows or scores.
-  std::function<Table()> rows{};  ///< For scores, makes the rows behind them. Then those are what `-o` writes.
+  std::variant<Table, Gridded> answer;  ///< Predictions, converted rows or scores.
+  std::function<Table()> rows{};        ///< For scores, makes the rows behind them. Then those are what `-o` writes.
 };
+
+[[nodiscard]] Result scores_and_rows(Results results, int decimals);
 
 /// Reads files, runs a workflow and returns values. A front end fills in the options, then calls execute().
 class Command {
@@ -42,8 +47,17 @@ class Command {
   [[nodiscard]] Table read(const std::vector<std::string>& paths,
                            const std::function<Table(LineReader&)>& reader) const;
 
+  /// Declares `--format`, for a command that can write more than CSV.
+  void describe_format(OptionSet& options, std::vector<std::string> formats);
+  /// From `--format`, or else from the output's name.
+  [[nodiscard]] std::string format() const;
+
  private:
+  void write_text(const Table& table, bool aligned, TextOutput& output);
+
   Context context_;
+  std::vector<std::string> formats_;
+  std::optional<std::string> format_;
   ReadOptions reading_;
   std::optional<std::string> output_;
   bool json_ = false;

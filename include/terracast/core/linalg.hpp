@@ -23,6 +23,14 @@ void add_gram(Matrix& sum, MatrixView a);
 /// A lower triangular L with L L' = A' A, by Householder QR, which keeps the digits that forming A' A would lose.
 /// A needs at least as many rows as columns.
 [[nodiscard]] Matrix gram_factor(Matrix a);
+struct Inverse {
+  Matrix matrix;
+  double log_determinant = 0;  ///< Of the matrix that was inverted.
+};
+/// Of a symmetric matrix; nothing if it is not positive definite.
+[[nodiscard]] std::optional<Inverse> invert(Matrix a);
+/// (L L')^-1, both triangles.
+[[nodiscard]] Matrix inverse_from_factor(Matrix lower);
 /// Solves L X = B.
 [[nodiscard]] Matrix solve_lower(MatrixView lower, Matrix b);
 /// Solves L' X = B.

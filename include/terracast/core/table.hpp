@@ -44,6 +44,9 @@ struct Column {
   std::optional<int> decimals{};  ///< Numbers are written rounded to this; by default with every digit.
   std::string empty_text{};       ///< What stands for a missing number in text output.
 
+  std::string unit{};  ///< For formats that describe their variables.
+  std::string meaning{};
+
   [[nodiscard]] std::size_t size() const;
 };
 
@@ -59,6 +62,10 @@ struct Table {
   [[nodiscard]] const Numbers& numbers(std::string_view name) const;
   [[nodiscard]] const Times& times(std::string_view name) const;
   [[nodiscard]] const Texts& texts(std::string_view name) const;
+
+  [[nodiscard]] Column& column(std::string_view name);
+  /// All missing if there is no such column.
+  [[nodiscard]] Numbers numbers_or_missing(std::string_view name) const;
 
   void remove(std::string_view name);
   /// The given rows, in the given order.
@@ -81,6 +88,8 @@ class TableBuilder {
   TableBuilder& time(std::string_view name, Time value);
   TableBuilder& text(std::string_view name, std::string_view value);
   [[nodiscard]] Table finish() { return std::move(table_); }
+  /// For rows read from these lines of a file.
+  [[nodiscard]] Table finish(std::string_view file, std::vector<std::uint32_t> lines);
 
  private:
   template <class Cells>

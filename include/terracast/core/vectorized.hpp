@@ -17,10 +17,14 @@ void sin_in_place(std::span<double> values);
 void cos_in_place(std::span<double> values);
 
 [[nodiscard]] bool has_missing(std::span<const double> values);
+[[nodiscard]] double sum(std::span<const double> values);
 [[nodiscard]] double dot(std::span<const double> a, std::span<const double> b);
 
-/// sum[i] += factor values[i].
-void add_scaled(std::span<double> sum, std::span<const double> values, double factor = 1);
+void scale(std::span<double> values, double factor);
+/// values[i] *= factors[i].
+void multiply(std::span<double> values, std::span<const double> factors);
+/// total[i] += factor values[i].
+void add_scaled(std::span<double> total, std::span<const double> values, double factor = 1);
 
 /// out[k] = sum over t of a[t] b[t + k]. `b` needs a.size() + out.size() - 1 elements.
 void cross_correlate(std::span<const double> a, std::span<const double> b, std::span<double> out);

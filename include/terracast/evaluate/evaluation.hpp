@@ -48,6 +48,12 @@ struct Evaluation {
   void add(const std::string& method, std::span<const Forecast> forecasts, SeriesView truth);
 };
 
+/// What a workflow's `evaluate` returns.
+struct Results {
+  Evaluation predictions;
+  Table scores;
+};
+
 /// Only the predictions for times in [from, to] are kept.
 struct Period {
   Time from;

@@ -28,4 +28,11 @@ struct ColumnSpec {
 /// `day` or with `doy` (and `hour`, `minute`, `second`), or as `date` beside a time of day.
 using Schema = std::vector<ColumnSpec>;
 
+/// Where a file keeps one column.
+struct Binding {
+  ColumnSpec spec;
+  std::size_t cell = 0;  ///< Counted from 0.
+  std::string unit;      ///< As the header states it; may be empty.
+};
+
 }  // namespace terracast

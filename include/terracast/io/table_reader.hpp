@@ -6,6 +6,14 @@
 
 namespace terracast {
 
+struct HeaderMatch {
+  std::vector<Binding> bindings;
+  char separator = ' ';
+};
+
+/// The schema's columns in the header ahead, which stays unread. There are none unless all the required ones are there.
+[[nodiscard]] HeaderMatch header_of(const LineReader& lines, const Schema& schema);
+
 /// Reads delimited text as people and spreadsheets save it: comma, semicolon, tab, bar or blank separators; quoted
 /// cells; decimal commas; title, comment, unit and empty rows; columns in any order, with others between.
 /// The table has the schema's columns that the file has, under their tidy names and in their tidy units.

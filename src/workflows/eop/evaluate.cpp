@@ -81,18 +81,6 @@ std::vector<Forecast> as_issued(std::span<const Vintage> vintages, const Backtes
   return forecasts;
 }
 
-std::vector<const Method*> methods_to_run(const EvaluateOptions& options) {
-  std::vector<const Method*> chosen;
-  for (const std::string& name : options.methods) chosen.push_back(&method_named(name));
-  if (options.as_published && std::ranges::none_of(chosen, [](const Method* m) { return m->transform != nullptr; })) {
-    for (const Method& method : methods()) {
-      if (method.transform != nullptr) chosen.push_back(&method);
-    }
-  }
-  if (!std::ranges::contains(options.methods, baseline)) chosen.push_back(&method_named(baseline));
-  return chosen;
-}
-
 Evaluation run_methods(const Series& pole, const Series& truth, std::span<const Vintage> vintages,
                        const BacktestPlan& plan, const EvaluateOptions& options, const Context& context) {
   const SeriesView first_history = pole.view().until(plan.origins.front().cutoff);
@@ -101,7 +89,8 @@ Evaluation run_methods(const Series& pole, const Series& truth, std::span<const 
   if (variants.empty()) variants.push_back(make_settings(std::nullopt, first_history, context));
 
   Evaluation evaluation;
-  for (const Method* method : methods_to_run(options)) {
+  for (const Method* method :
+       methods_to_evaluate(methods(), options.methods, baseline, options.as_published, &Method::transform)) {
     for (const MethodSettings& settings : variants) {
       std::string label(method->name);
       if (variants.size() > 1) label += fmt::format("[window={}d]", settings.window);

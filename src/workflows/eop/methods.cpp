@@ -7,7 +7,6 @@
 #include "excitation.hpp"
 #include "harmonic_trend.hpp"
 #include "terracast/core/error.hpp"
-#include "terracast/core/text.hpp"
 #include "terracast/forecast/autoregression.hpp"
 #include "terracast/forecast/combine.hpp"
 #include "terracast/forecast/wavelet_network.hpp"
@@ -58,17 +57,5 @@ std::unique_ptr<Forecaster> Method::make(const MethodSettings& settings, Factory
 }
 
 std::span<const Method> methods() { return all; }
-
-std::vector<std::string> method_names() {
-  std::vector<std::string> names;
-  for (const Method& method : all) names.emplace_back(method.name);
-  return names;
-}
-
-const Method& method_named(std::string_view name) {
-  const auto* found = std::ranges::find(all, name, &Method::name);
-  if (found == all.end()) throw InputError("there is no method {}", quote(name));
-  return *found;
-}
 
 }  // namespace terracast::eop

@@ -10,7 +10,7 @@ Table predict(const Series& pole, const PredictOptions& options, const Context& 
   const MethodSettings settings = make_settings(options.window, pole, context);
   TableBuilder table;
   for (const std::string& name : options.methods) {
-    Forecast forecast = backtest(*method_named(name).make(settings), position(pole), plan).front();
+    Forecast forecast = backtest(*named(methods(), name).make(settings), position(pole), plan).front();
     allow_for_provisional_values(forecast, pole, options.level);
     Time time = forecast.cutoff;
     for (std::size_t row = 0; row < plan.steps; ++row) {

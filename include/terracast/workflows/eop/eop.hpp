@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "terracast/core/context.hpp"
+#include "terracast/core/registry.hpp"
 #include "terracast/core/series.hpp"
 #include "terracast/evaluate/evaluation.hpp"
 #include "terracast/workflows/eop/methods.hpp"
@@ -26,7 +27,7 @@ struct PredictOptions {
   double level = 0.95;
 
   void describe(OptionSet& options) {
-    options.add("method", methods, "Methods to run").one_of(method_names()).required();
+    options.add("method", methods, "Methods to run").one_of(names_of(eop::methods())).required();
     options.add("horizon", horizon, "How far ahead to predict, up to 365d");
     options.add("window", window, "Length of history to fit on; by default 7300d, or all there is");
     options.add("level", level, "Probability that an interval holds the observation").between(0.5, 0.999);
@@ -50,7 +51,9 @@ struct EvaluateOptions {
   bool as_published = false;
 
   void describe(OptionSet& options) {
-    options.add("method", methods, "Methods to score, beside the baseline ls-ar").one_of(method_names()).required();
+    options.add("method", methods, "Methods to score, beside the baseline ls-ar")
+        .one_of(names_of(eop::methods()))
+        .required();
     options.add("first", first, "The first cutoff (last observed day); by default the cutoffs end with the data");
     options.add("every", every, "Time between cutoffs; 10d by default");
     options.add("count", count, "Number of cutoffs; by default all from --first, or else 182").between(1, 20'000);
@@ -63,14 +66,9 @@ struct EvaluateOptions {
   }
 };
 
-struct Results {
-  Evaluation predictions;  ///< In arcsec.
-  Table scores;            ///< In mas.
-};
-
 /// Refits every method at every cutoff, and scores it against `truth`, which may be `pole` itself.
 /// With vintages, the cutoffs are theirs, each issue's own observations replace the last days of `pole`, and its
-/// predictions are scored as the method `bulletin-a`.
+/// predictions are scored as the method `bulletin-a`. Predictions are in arcsec, scores in mas.
 [[nodiscard]] Results evaluate(const Series& pole, const Series& truth, std::span<const Vintage> vintages,
                                const EvaluateOptions& options = {}, const Context& context = {});
 

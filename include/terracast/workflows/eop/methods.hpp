@@ -36,8 +36,5 @@ struct Method {
 inline constexpr std::string_view baseline = "ls-ar";
 
 [[nodiscard]] std::span<const Method> methods();
-[[nodiscard]] std::vector<std::string> method_names();
-/// @throws InputError for an unknown name.
-[[nodiscard]] const Method& method_named(std::string_view name);
 
 }  // namespace terracast::eop

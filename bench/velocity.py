@@ -1,0 +1,51 @@
+"""A fit plus a 0.1 degree grid of values, beside Verde and GMT's gpsgridder. The peers' settings are given, not tuned."""
+
+import tempfile
+from pathlib import Path
+
+import pandas as pd
+from timing import DATA, command, python, report, run
+
+VERDE_SETUP = """
+import warnings, numpy as np, pandas as pd, verde as vd
+warnings.simplefilter("ignore")
+d = pd.read_csv("stations.csv")
+def fit_and_predict(d, lon, lat):
+    scale = 111e3 * np.cos(np.radians(d.lat.mean()))
+    model = vd.Chain([("trend", vd.Vector([vd.Trend(1), vd.Trend(1)])),
+                      ("spline", vd.Vector([vd.Spline(damping=1e-7), vd.Spline(damping=1e-7)]))])
+    model.fit((d.lon.values * scale, d.lat.values * 111e3), (d.ve.values, d.vn.values))
+    return model.predict((lon * scale, lat * 111e3))
+fit_and_predict(d[:50], d.lon.values[:9], d.lat.values[:9])
+"""
+
+
+def compare(name: str, region: tuple[int, int, int, int], folder: Path) -> None:
+    stations = pd.read_csv(DATA / f"velocity/tidy/{name}.csv")
+    stations.to_csv(folder / "stations.csv", index=False)
+    stations[["lon", "lat", "ve", "vn"]].to_csv(folder / "stations.txt", sep=" ", header=False, index=False)
+    grid = "-R" + "/".join(map(str, region)), "-I0.1"
+    ours = command(
+        "velocity", "predict", folder / "stations.csv", *grid, "--no-errors", "--no-mask", "-o", folder / "a.nc"
+    )
+    verde = python(VERDE_SETUP, f"fit_and_predict(d, *vd.grid_coordinates({region}, spacing=0.1))", folder, repeats=1)
+    gmt, _ = run(
+        ["gmt", "gpsgridder", "stations.txt", "-fg", "-x1", *grid, "-S0.5", "-Fd8", "-Cn50%", "-Gb.nc"], folder
+    )
+    report(f"{name}, {len(stations)} stations, command", ours, {"Verde": verde, "gpsgridder": gmt})
+
+
+def scaling(folder: Path) -> None:
+    stations = pd.read_csv(DATA / "velocity/tidy/global_gsrm.csv.gz")
+    stations[::10].to_csv(folder / "tenth.csv", index=False)
+    stations.to_csv(folder / "all.csv", index=False)
+    tenth, whole = (command("velocity", "predict", folder / name) for name in ("tenth.csv", "all.csv"))
+    report("a tenth of global_gsrm, predicted at its stations", tenth, {f"all {len(stations)} stations": whole})
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        compare("tibet360", (74, 106, 26, 40), Path(folder))
+        compare("japan", (128, 147, 30, 46), Path(folder))
+        compare("china", (73, 135, 18, 54), Path(folder))
+        scaling(Path(folder))

@@ -1,0 +1,90 @@
+#include "terracast/gp/process.hpp"
+
+#include <cmath>
+
+#include "terracast/core/error.hpp"
+#include "terracast/core/linalg.hpp"
+#include "terracast/core/vectorized.hpp"
+
+namespace terracast {
+namespace {
+
+constexpr double jitter = 1e-11;      // Of the variance; outweighs rounding when the noise is next to nothing.
+constexpr double impossible = 1e100;  // A finite value, from which a line search can back off.
+
+}  // namespace
+
+std::vector<double> Observed::noise_variances(Parameters theta) const {
+  std::vector<double> variances(sites.rows());
+  for (const Noise& term : noise) add_scaled(variances, term.factors, std::exp(2 * theta[term.log_scale]));
+  return variances;
+}
+
+Covariance Observed::covariance(Parameters theta, bool differentiate) const {
+  Covariance result = kernel.covariance(theta, sites, sites, differentiate);
+  const std::vector<double> variances = noise_variances(theta);
+  for (std::size_t i = 0; i < variances.size(); ++i) result.values(i, i) += variances[i] + jitter * result.values(i, i);
+  return result;
+}
+
+double negative_log_likelihood(const Observed& data, Parameters theta, std::span<double> gradient) {
+  Covariance covariance = data.covariance(theta, true);
+  auto inverse = invert(std::move(covariance.values));
+  if (!inverse) return impossible;
+  const auto realisations = static_cast<double>(data.targets.cols());
+  const Matrix alpha = product(inverse->matrix, data.targets);
+
+  // The derivative by K is (n K^-1 - alpha alpha') / 2.
+  Matrix by_covariance = std::move(inverse->matrix);
+  scale(by_covariance.values(), realisations / 2);
+  add_product(by_covariance, alpha, transposed(alpha), -0.5);
+  for (const Noise& term : data.noise) {
+    double trace = 0;
+    for (std::size_t i = 0; i < term.factors.size(); ++i) trace += by_covariance(i, i) * term.factors[i];
+    gradient[term.log_scale] += 2 * std::exp(2 * theta[term.log_scale]) * trace;
+  }
+  if (covariance.add_gradient) covariance.add_gradient(std::move(by_covariance), gradient);
+  return (dot(alpha.values(), data.targets.values()) + realisations * inverse->log_determinant) / 2;
+}
+
+std::vector<double> fit_parameters(std::span<const Observed> data, std::span<const Prior> priors,
+                                   std::vector<double> start, const DescentOptions& options) {
+  std::vector<double> lower;
+  std::vector<double> upper;
+  for (const Prior& prior : priors) {
+    lower.push_back(prior.lower);
+    upper.push_back(prior.upper);
+    if (start.size() < lower.size()) start.push_back(prior.mean);
+  }
+  const auto objective = [&](Parameters theta, std::span<double> gradient) {
+    double value = 0;
+    for (std::size_t i = 0; i < priors.size(); ++i) {
+      const double z = (theta[i] - priors[i].mean) / priors[i].deviation;
+      value += z * z / 2;
+      gradient[i] = z / priors[i].deviation;
+    }
+    for (const Observed& observed : data) value += negative_log_likelihood(observed, theta, gradient);
+    return value;
+  };
+  return minimize_lbfgs(objective, std::move(start), lower, upper, options);
+}
+
+Posterior::Posterior(Matrix covariance, MatrixView targets) {
+  auto lower = cholesky(std::move(covariance));
+  if (!lower) throw InputError("the covariance is singular; do two sites coincide without any noise?");
+  lower_ = *std::move(lower);
+  weights_ = solve_factored(lower_, Matrix(targets));
+}
+
+Matrix Posterior::mean(MatrixView cross) const { return cross_product(cross, weights_); }
+
+Matrix Posterior::whitened(Matrix cross) const { return solve_lower(lower_, std::move(cross)); }
+
+std::vector<double> Posterior::precisions() const {
+  const Matrix inverse = inverse_from_factor(lower_);
+  std::vector<double> diagonal(inverse.rows());
+  for (std::size_t i = 0; i < diagonal.size(); ++i) diagonal[i] = inverse(i, i);
+  return diagonal;
+}
+
+}  // namespace terracast

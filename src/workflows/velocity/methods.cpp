@@ -1,0 +1,22 @@
+#include <algorithm>
+#include <array>
+
+#include "methods_impl.hpp"
+
+namespace terracast::velocity {
+
+std::span<const Method> methods() {
+  static constexpr std::array all{
+      Method{"auto", robust_collocation},
+      Method{"klsc", klsc, klsc_with_answers},
+      Method{"tlsc", tlsc},
+  };
+  return all;
+}
+
+Network in_fitting_order(Network network) {
+  std::ranges::sort(network.stations, {}, [](const Station& s) { return std::pair(s.lat, s.lon); });
+  return network;
+}
+
+}  // namespace terracast::velocity

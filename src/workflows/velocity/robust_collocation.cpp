@@ -1,0 +1,115 @@
+#include <algorithm>
+
+#include "local_model.hpp"
+#include "methods_impl.hpp"
+#include "mixture.hpp"
+#include "terracast/core/parallel.hpp"
+#include "terracast/stats/summary.hpp"
+
+namespace terracast::velocity {
+namespace {
+
+constexpr double fastest_plate = 300;  // mm/yr; the fastest crust, in Tonga, moves about 240.
+constexpr double suspect_misfit = 5;
+constexpr double gross_misfit = 50;      // Beyond any real step; such a station loses weight under Gaussian noise too.
+constexpr std::size_t wide_patch = 120;  // Stations.
+constexpr std::size_t narrow_patch = 40;
+
+std::vector<double> speeds(const Network& network) {
+  std::vector<double> result;
+  for (const Station& station : network.stations)
+    result.push_back(std::hypot(station.velocity[0], station.velocity[1]));
+  return result;
+}
+
+Network slower_than(double limit, const std::vector<double>& speed, const Network& network) {
+  std::vector<std::size_t> kept;
+  for (std::size_t i = 0; i < speed.size(); ++i) {
+    if (speed[i] <= limit) kept.push_back(i);
+  }
+  return kept.size() < fewest_stations ? network : network.subset(kept);
+}
+
+/// Leaves out stations on ice, landslides or faulty solutions, unless such speeds are the network's norm.
+Network without_runaways(const Network& network, std::vector<Suspect>& suspects) {
+  const std::vector<double> speed = speeds(network);
+  const double limit = std::max(fastest_plate, 10 * median(speed));
+  Network kept = slower_than(limit, speed, network);
+  for (std::size_t i = 0; i < speed.size() && kept.stations.size() < speed.size(); ++i) {
+    if (speed[i] > limit) suspects.push_back({network.stations[i].row, std::numeric_limits<double>::infinity()});
+  }
+  return kept;
+}
+
+Rotation robust_rotation(const Network& network) {
+  Rotation rotation = fit_rotation(network.stations);
+  for (int pass = 0; pass < 2; ++pass) {
+    Network rest = network;
+    subtract(rotation, rest);
+    const std::vector<double> speed = speeds(rest);
+    rotation = fit_rotation(slower_than(5 * quantile(speed, 0.9), speed, network).stations);
+  }
+  return rotation;
+}
+
+/// One mosaic of local models. A station's misfit is taken from the patch in which it is most central.
+LocalFit fit_level(const Network& network, std::size_t size, NoiseModel noise, int threads) {
+  std::vector<Patch> patches = cover(network.positions(), size, size / 2);
+  std::vector<LocalFit> fits(patches.size());
+  parallel_for(patches.size(), threads, [&](std::size_t j) {
+    fits[j] = fit_local_model(members_of(patches[j], network), patches[j].radius, noise);
+  });
+  std::vector<double> misfits(network.stations.size());
+  std::vector<std::size_t> best_rank(network.stations.size(), size);
+  std::vector<std::unique_ptr<Field>> fields;
+  for (std::size_t j = 0; j < patches.size(); ++j) {
+    fields.push_back(std::move(fits[j].field));
+    for (std::size_t rank = 0; rank < fits[j].misfits.size(); ++rank) {
+      const std::size_t i = patches[j].members[rank].index;
+      if (rank >= best_rank[i]) continue;
+      best_rank[i] = rank;
+      misfits[i] = fits[j].misfits[rank];
+    }
+  }
+  return {mosaic(std::move(patches), std::move(fields)), std::move(misfits)};
+}
+
+struct Levels final : Field {
+  std::vector<std::unique_ptr<Field>> levels;
+  std::vector<Suspect> found;
+
+  [[nodiscard]] std::vector<Estimate> at(std::span<const Frame> points, Detail detail, int threads) const override {
+    std::vector<Contribution> parts;
+    for (const auto& level : levels) {
+      Contribution& part = parts.emplace_back(level.get(), std::vector<Share>(points.size()));
+      for (std::size_t p = 0; p < points.size(); ++p) part.shares[p] = {p, 1 / static_cast<double>(levels.size())};
+    }
+    return mix(parts, points, detail, threads);
+  }
+
+  [[nodiscard]] std::vector<Suspect> suspects() const override { return found; }
+};
+
+}  // namespace
+
+std::unique_ptr<Field> robust_collocation(const Network& all, const MethodSettings& /*settings*/,
+                                          const Context& context) {
+  auto field = std::make_unique<Levels>();
+  Network network = without_runaways(all, field->found);
+  const Rotation rotation = network.is_horizontal() ? robust_rotation(network) : Rotation{};
+  subtract(rotation, network);
+
+  // Student-t noise alone mistakes real steps for bad stations, and Gaussian noise alone follows bad stations.
+  LocalFit wide = fit_level(network, wide_patch, NoiseModel::student, context.threads);
+  for (std::size_t i = 0; i < network.stations.size(); ++i) {
+    Station& station = network.stations[i];
+    if (wide.misfits[i] > suspect_misfit) field->found.push_back({station.row, wide.misfits[i]});
+    for (double& sigma : station.sigma) sigma *= std::max(1.0, std::pow(wide.misfits[i] / gross_misfit, 2));
+  }
+  field->levels.push_back(std::move(wide.field));
+  field->levels.push_back(fit_level(network, narrow_patch, NoiseModel::gaussian, context.threads).field);
+  std::ranges::stable_sort(field->found, std::greater{}, &Suspect::score);
+  return rotated(std::move(field), rotation);
+}
+
+}  // namespace terracast::velocity
