@@ -1,9 +1,9 @@
 """A fit plus a 0.1 degree grid of values, beside Verde and GMT's gpsgridder. The peers' settings are given, not tuned."""
 
+import gzip
 import tempfile
 from pathlib import Path
 
-import pandas as pd
 from timing import DATA, command, python, report, run
 
 VERDE_SETUP = """
@@ -21,9 +21,9 @@ fit_and_predict(d[:50], d.lon.values[:9], d.lat.values[:9])
 
 
 def compare(name: str, region: tuple[int, int, int, int], folder: Path) -> None:
-    stations = pd.read_csv(DATA / f"velocity/tidy/{name}.csv")
-    stations.to_csv(folder / "stations.csv", index=False)
-    stations[["lon", "lat", "ve", "vn"]].to_csv(folder / "stations.txt", sep=" ", header=False, index=False)
+    header, *stations = (DATA / f"velocity/tidy/{name}.csv").read_text().splitlines()
+    (folder / "stations.csv").write_text("\n".join([header, *stations, ""]))
+    (folder / "stations.txt").write_text("".join(" ".join(line.split(",")[1:5]) + "\n" for line in stations))
     grid = "-R" + "/".join(map(str, region)), "-I0.1"
     ours = command(
         "velocity", "predict", folder / "stations.csv", *grid, "--no-errors", "--no-mask", "-o", folder / "a.nc"
@@ -36,9 +36,9 @@ def compare(name: str, region: tuple[int, int, int, int], folder: Path) -> None:
 
 
 def scaling(folder: Path) -> None:
-    stations = pd.read_csv(DATA / "velocity/tidy/global_gsrm.csv.gz")
-    stations[::10].to_csv(folder / "tenth.csv", index=False)
-    stations.to_csv(folder / "all.csv", index=False)
+    header, *stations = gzip.decompress((DATA / "velocity/tidy/global_gsrm.csv.gz").read_bytes()).decode().splitlines()
+    (folder / "tenth.csv").write_text("\n".join([header, *stations[::10], ""]))
+    (folder / "all.csv").write_text("\n".join([header, *stations, ""]))
     tenth, whole = (command("velocity", "predict", folder / name) for name in ("tenth.csv", "all.csv"))
     report("a tenth of global_gsrm, predicted at its stations", tenth, {f"all {len(stations)} stations": whole})
 

@@ -25,26 +25,30 @@ TERRACAST_VECTORIZED void add_squared_distances(const Matrix& sites, const Matri
   }
 }
 
-/// Turns squared distances into correlations, and fills `decay` unless it is empty.
-TERRACAST_VECTORIZED void apply_shape(Shape shape, std::span<double> values, std::span<double> decay) {
-  constexpr std::size_t block = 1024;  // Several passes, all within the first-level cache.
-  std::array<double, block> storage;   // NOLINT(*-member-init): written before it is read
+/// Turns squared distances k into correlations, and leaves the decay in e.
+TERRACAST_VECTORIZED void shape_block(Shape shape, std::span<double> k, std::span<double> e) {
+  if (shape != Shape::gaussian) {
+    for (double& r : k) r = std::sqrt(r);
+  }
+  for (std::size_t i = 0; i < k.size(); ++i) e[i] = k[i] < largest_exponent ? -k[i] : -largest_exponent;
+  exp_in_place(e);
+  if (shape == Shape::matern32) {
+    for (std::size_t i = 0; i < k.size(); ++i) k[i] = (1 + k[i]) * e[i];
+  } else if (shape == Shape::gaussian) {
+    for (std::size_t i = 0; i < k.size(); ++i) k[i] = std::exchange(e[i], 2 * e[i]);
+  } else {
+    // At r = 0 the decay only ever multiplies a zero offset, so any finite value will do.
+    for (std::size_t i = 0; i < k.size(); ++i) k[i] = std::exchange(e[i], e[i] * k[i] / (k[i] * k[i] + 1e-24));
+  }
+}
+
+/// In blocks that stay in the first-level cache. `decay` is filled unless it is empty.
+void apply_shape(Shape shape, std::span<double> values, std::span<double> decay) {
+  constexpr std::size_t block = 1024;
+  std::array<double, block> unused;
   for (std::size_t first = 0; first < values.size(); first += block) {
-    const auto k = values.subspan(first, std::min(block, values.size() - first));
-    const auto e = decay.empty() ? std::span(storage).first(k.size()) : decay.subspan(first, k.size());
-    if (shape != Shape::gaussian) {
-      for (double& r : k) r = std::sqrt(r);
-    }
-    for (std::size_t i = 0; i < k.size(); ++i) e[i] = k[i] < largest_exponent ? -k[i] : -largest_exponent;
-    exp_in_place(e);
-    if (shape == Shape::matern32) {
-      for (std::size_t i = 0; i < k.size(); ++i) k[i] = (1 + k[i]) * e[i];
-    } else if (shape == Shape::gaussian) {
-      for (std::size_t i = 0; i < k.size(); ++i) k[i] = std::exchange(e[i], 2 * e[i]);
-    } else {
-      // At r = 0 the decay only ever multiplies a zero offset.
-      for (std::size_t i = 0; i < k.size(); ++i) k[i] = std::exchange(e[i], k[i] > 1e-9 ? e[i] / k[i] : 0);
-    }
+    const std::size_t count = std::min(block, values.size() - first);
+    shape_block(shape, values.subspan(first, count), decay.empty() ? std::span(unused).first(count) : decay.subspan(first, count));
   }
 }
 

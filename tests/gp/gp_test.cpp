@@ -1,3 +1,5 @@
+#include <numbers>
+
 #include "support.hpp"
 #include "terracast/core/linalg.hpp"
 #include "terracast/core/random.hpp"
@@ -17,7 +19,7 @@ TEST(Kernel, HasTheTextbookValues) {
   Matrix sites(2, 2);
   sites(1, 0) = 3;
   sites(1, 1) = 4;
-  const std::vector theta{std::log(10.0), std::log(2.0)};
+  const std::vector theta{std::numbers::ln10, std::numbers::ln2};
   const auto between = [&](const Kernel& kernel) { return kernel.covariance(theta, sites, sites, false).values(0, 1); };
   const Kernel gaussian = stationary(Shape::gaussian, lengths({0, 0}));
   const Kernel exponential = stationary(Shape::exponential, lengths({0, 0}));

@@ -6,7 +6,7 @@ namespace terracast::velocity {
 
 /// The default. After one rigid rotation is removed, two mosaics of local models are averaged: patches of 120 stations
 /// with Student-t noise, and of 40 with Gaussian noise. The cost is linear in stations and in target points.
-[[nodiscard]] std::unique_ptr<Field> robust_collocation(const Network& network, const MethodSettings& settings,
+[[nodiscard]] std::unique_ptr<Field> robust_collocation(const Network& all, const MethodSettings& settings,
                                                         const Context& context);
 
 /// Traditional least-squares collocation (Moritz 1980): a rigid rotation, plus east and north as separate scalar fields
