@@ -8,12 +8,13 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers)
-# Neither flag changes a result; both let loops with square roots and complex products vectorise.
-add_compile_options(-fno-math-errno $<$<CXX_COMPILER_ID:GNU>:-fcx-fortran-rules>)
+# These change no result; they let loops with square roots, clamps and complex products vectorise.
+add_compile_options(-fno-math-errno -fno-trapping-math $<$<CXX_COMPILER_ID:GNU>:-fcx-fortran-rules>)
 
 # Without this, CMake can pair a header of the host with a library of the environment.
 list(PREPEND CMAKE_PREFIX_PATH "$ENV{CONDA_PREFIX}")
 find_package(CLI11 REQUIRED)
+find_package(CURL REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)
 find_package(Iconv REQUIRED)
@@ -34,7 +35,8 @@ target_include_directories(terracast PUBLIC include)
 target_link_libraries(
   terracast
   PUBLIC fmt::fmt
-  PRIVATE FastFloat::fast_float Iconv::Iconv nanoflann::nanoflann netCDF::netcdf nlohmann_json::nlohmann_json
+  PRIVATE CURL::libcurl FastFloat::fast_float Iconv::Iconv nanoflann::nanoflann netCDF::netcdf
+          nlohmann_json::nlohmann_json
           NLopt::nlopt ${OpenBLAS_LIBRARIES} OpenMP::OpenMP_CXX ZLIB::ZLIB)
 set_property(SOURCE src/commands/catalog.cpp PROPERTY COMPILE_DEFINITIONS TERRACAST_VERSION="${PROJECT_VERSION}")
 set_property(SOURCE src/data/locate.cpp PROPERTY COMPILE_DEFINITIONS TERRACAST_SITE_PACKAGES="${Python_SITELIB}")
@@ -43,8 +45,10 @@ add_executable(terracast_command src/cli/main.cpp)
 set_target_properties(terracast_command PROPERTIES OUTPUT_NAME terracast)
 target_link_libraries(terracast_command PRIVATE terracast CLI11::CLI11)
 
-add_executable(eop_backtest EXCLUDE_FROM_ALL bench/eop_backtest.cpp)
-target_link_libraries(eop_backtest PRIVATE terracast)
+foreach(benchmark eop_backtest gpt3_bulk)
+  add_executable(${benchmark} EXCLUDE_FROM_ALL bench/${benchmark}.cpp)
+  target_link_libraries(${benchmark} PRIVATE terracast)
+endforeach()
 
 if(TERRACAST_TESTS)
   find_package(GTest REQUIRED)

@@ -18,6 +18,7 @@ dependencies:
   - nlopt=2.*
   # Input and output
   - libnetcdf=4.10.*=nompi*
+  - libcurl=8.*
   - zlib=1.*
   - libiconv=1.*
   - fast_float=8.*

@@ -4,9 +4,10 @@ import sys
 
 import eop
 import velocity
+import ztd
 from timing import DATA, PROTOTYPES
 
-WORKFLOWS = {"eop": eop.main, "velocity": velocity.main}
+WORKFLOWS = {"eop": eop.main, "velocity": velocity.main, "ztd": ztd.main}
 
 if __name__ == "__main__":
     if not PROTOTYPES.is_dir():

@@ -86,3 +86,34 @@ def stations():
         ve, vn = 10 + 4 * math.atan(lat - 35) + draw.gauss(0, 0.5), 0.5 * (lon - 100) + draw.gauss(0, 0.5)
         lines.append(f"S{number:03},{lon:.4f},{lat:.4f},{ve:.2f},{vn:.2f},0.5,0.5")
     return lines
+
+
+@pytest.fixture
+def delays():
+    """A header, then ten days of hourly delays at twelve stations in the Alps, as a front passes again and again."""
+    draw = random.Random(1)
+    lines = ["station,time,lat,lon,height,ztd"]
+    for number in range(12):
+        lat, lon, height = draw.uniform(45, 48), draw.uniform(7, 12), draw.uniform(0, 800)
+        for hour in range(240):
+            ztd = 2400 * math.exp(-height / 7500) + 30 * math.sin(hour / 9 - lon / 4) + draw.gauss(0, 2)
+            time = f"2020-01-{1 + hour // 24:02}T{hour % 24:02}:00:00Z"
+            lines.append(f"S{number:02},{time},{lat:.3f},{lon:.3f},{height:.1f},{ztd:.1f}")
+    return lines
+
+
+@pytest.fixture(scope="session")
+def flat_grid():
+    """The lines of a 5 degree GPT3 grid with the same air everywhere, and the geoid 40 m up."""
+
+    def seasonal(*means):
+        return " ".join(f"{mean} 0 0 0 0" for mean in means)
+
+    cell = f"{seasonal(101325, 285, 6, -6.5)} 40 0 {seasonal(1.2, 0.6, 3, 275, 0, 0, 0, 0)}"
+    return ["% lat lon", *(f"{87.5 - 5 * row} {2.5 + 5 * column} {cell}" for row in range(36) for column in range(72))]
+
+
+@pytest.fixture
+def flat_gpt3(terracast, flat_grid):
+    terracast.environment["TERRACAST_DATA"] = str(terracast.folder)
+    terracast.write("gpt3_5.grd", flat_grid)

@@ -34,10 +34,10 @@ void add_option(CLI::App& app, const Option& option) {
     return true;
   };
   CLI::Option* added = app.add_option(flags, set, help_for(option));
-  const std::string_view more = option.is_file ? "..." : ",...";
+  const std::string_view more = option.is_file || option.is_positional ? "..." : ",...";
   added->option_text(fmt::format("{}{}", option.placeholder, option.is_list ? more : ""));
   if (option.is_list) added->take_all();
-  if (option.is_list && option.is_file) added->expected(1, -1)->allow_extra_args();
+  if (option.is_list && (option.is_file || option.is_positional)) added->expected(1, -1)->allow_extra_args();
 }
 
 /// Puts a command's examples above its options.
@@ -61,6 +61,12 @@ struct Subcommand {
 };
 
 void report(std::string_view text) { fmt::print(stderr, "terracast: {}\n", text); }
+
+void show_progress(double fraction) {
+  constexpr int width = 40;
+  const std::string bar(static_cast<std::size_t>(std::clamp(fraction, 0.0, 1.0) * width), '=');
+  fmt::print(stderr, "\r{}", fraction >= 1 ? "\033[K" : fmt::format("[{:<{}}] {:3.0f}%", bar, width, 100 * fraction));
+}
 
 int run(int argc, char** argv) {
   CLI::App app("Predictions of the Earth from real observations, with calibrated intervals.", "terracast");
@@ -86,6 +92,7 @@ int run(int argc, char** argv) {
   for (const Subcommand& subcommand : subcommands) {
     if (!subcommand.app->parsed()) continue;
     subcommand.command->on_notice(report);
+    if (isatty(STDERR_FILENO) != 0) subcommand.command->on_progress(show_progress);
     subcommand.command->execute(isatty(STDOUT_FILENO) != 0);
     return 0;
   }

@@ -8,6 +8,8 @@ std::span<const WorkflowInfo> workflows() {
   static constexpr std::array all{
       WorkflowInfo{"eop", "Polar motion from IERS series"},
       WorkflowInfo{"velocity", "Crustal velocity and strain rate from GNSS stations"},
+      WorkflowInfo{"ztd", "Zenith tropospheric delay"},
+      WorkflowInfo{"data", "Model data: the GPT3 grids, IERS series and leap seconds"},
   };
   return all;
 }
@@ -42,6 +44,25 @@ std::span<const CommandInfo> commands() {
                   "terracast velocity convert pbo.vel -o stations.csv\n"
                   "terracast velocity convert itrf.vel --remove-pole -99.88/55.47/0.254 -o eurasia.psvelo",
                   make_velocity_convert},
+      CommandInfo{"ztd", "predict", "Predict the delay at points, on a grid or ahead, in mm",
+                  "terracast ztd predict --at points.csv --method gpt3\n"
+                  "terracast ztd predict *.tro -R 5/15/45/55 -I 0.1 --height dem.nc --orthometric-targets -o ztd.nc\n"
+                  "terracast ztd predict delays.csv --horizon 24h",
+                  make_ztd_predict},
+      CommandInfo{"ztd", "evaluate", "Score methods by station folds or by time, in mm; -o writes every prediction",
+                  "terracast ztd evaluate delays.csv --method auto,mgpt3,unb3m --folds 5 --by-station\n"
+                  "terracast ztd evaluate delays.csv --train 0.7 --leads 1h,24h",
+                  make_ztd_evaluate},
+      CommandInfo{"ztd", "water", "Turn observed delays into precipitable water",
+                  "terracast ztd water P014dy_2015.plt --stations stations.csv", make_ztd_water},
+      CommandInfo{"ztd", "convert", "Write delay files as a tidy table",
+                  "terracast ztd convert *.trp --stations stations.csv -o delays.csv", make_ztd_convert},
+      CommandInfo{"data", "list", "Show what can be fetched, and what is installed", "terracast data list",
+                  make_data_list},
+      CommandInfo{"data", "fetch", "Download model data; the only command that uses the network",
+                  "terracast data fetch gpt3_5 finals", make_data_fetch},
+      CommandInfo{"data", "path", "Print where a file is, or where files are fetched to", "terracast data path gpt3_5",
+                  make_data_path},
       CommandInfo{"", "compare", "Test whether methods differ; -o writes the tests by lead",
                   "terracast compare rows.csv --baseline ls-ar -o leads.csv", make_compare},
   };

@@ -64,6 +64,7 @@ Result Command::run() {
     notices_.push_back(text);
     if (listener_ && !quiet_) listener_(text);
   };
+  context_.on_progress = quiet_ ? nullptr : progress_;
   return compute(context_);
 }
 
@@ -83,6 +84,16 @@ void Command::execute(bool aligned) {
   TextOutput output(path);
   Result result = run();
   if (const auto* gridded = std::get_if<Gridded>(&result.answer)) result.answer = to_table(*gridded);
+  if (const auto* paths = std::get_if<Paths>(&result.answer)) {
+    if (!json_) {
+      output.write(fmt::format("{}\n", fmt::join(*paths, "\n")));
+      output.commit();
+      return;
+    }
+    TableBuilder table;
+    for (const std::string& found : *paths) table.row().text("path", found);
+    result.answer = table.finish();
+  }
   const Table& answer = std::get<Table>(result.answer);
   if (!result.rows || !output_) {
     write_text(answer, aligned && result.rows, output);
@@ -108,14 +119,22 @@ void Command::write_text(const Table& table, bool aligned, TextOutput& output) {
   output.commit();
 }
 
+void Command::protect(const std::string& path) const {
+  std::error_code absent;
+  if (output_ && std::filesystem::equivalent(path == "-" ? "/dev/stdin" : path, *output_, absent)) {
+    throw InputError("the output would overwrite the input {}", *output_);
+  }
+}
+
+LineReader Command::open(const std::string& path, const ReadOptions& options) const {
+  protect(path);
+  return LineReader(path, options);
+}
+
 Table Command::read(const std::vector<std::string>& paths, const std::function<Table(LineReader&)>& reader) const {
   std::vector<Table> tables;
   for (const std::string& path : paths) {
-    std::error_code absent;
-    if (output_ && std::filesystem::equivalent(path == "-" ? "/dev/stdin" : path, *output_, absent)) {
-      throw InputError("the output would overwrite the input {}", *output_);
-    }
-    LineReader lines(path, reading_);
+    LineReader lines = open(path);
     tables.push_back(reader(lines));
   }
   return stacked(std::move(tables));

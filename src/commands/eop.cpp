@@ -1,7 +1,5 @@
 #include "terracast/workflows/eop/eop.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <array>
 
@@ -56,7 +54,7 @@ class EopCommand : public Command {
       its_notices = std::move(notices);
     }
     if (latest == no_time) {
-      throw InputError("give an input file, or put finals2000A.all in one of: {}", fmt::join(data_folders(), ", "));
+      throw InputError("no IERS series is installed; give an input file, or get one with: terracast data fetch finals");
     }
     for (const std::string& text : its_notices) context.notice("{}", text);
     return newest;

@@ -66,6 +66,15 @@ Series spliced(SeriesView history, SeriesView newer) {
   return result;
 }
 
+Table rows_until(const Table& table, std::optional<Time> until) {
+  const Times& times = table.times("time");
+  std::vector<std::size_t> rows;
+  for (std::size_t row = 0; row < times.size(); ++row) {
+    if (!until || times[row] <= *until) rows.push_back(row);
+  }
+  return rows.size() == times.size() ? table : table.select(rows);
+}
+
 Table in_time_order(Table table, const Context& context) {
   const Times& times = table.times("time");
   if (std::ranges::adjacent_find(times, std::greater_equal{}) == times.end()) return table;

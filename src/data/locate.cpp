@@ -17,14 +17,18 @@ std::string environment(const char* name) {
 
 }  // namespace
 
+std::string user_data_folder() {
+  const std::string data_home = environment("XDG_DATA_HOME");
+  return (data_home.empty() ? environment("HOME") + "/.local/share" : data_home) + "/terracast";
+}
+
 std::vector<std::string> data_folders() {
   std::vector<std::string> folders;
   const std::string chosen = environment("TERRACAST_DATA");
   for (const std::string_view folder : split(chosen, ':')) {
     if (!folder.empty()) folders.emplace_back(folder);
   }
-  const std::string data_home = environment("XDG_DATA_HOME");
-  folders.push_back((data_home.empty() ? environment("HOME") + "/.local/share" : data_home) + "/terracast");
+  folders.push_back(user_data_folder());
   folders.emplace_back(TERRACAST_SITE_PACKAGES "/astropy_iers_data/data");
   return folders;
 }

@@ -9,13 +9,18 @@
 namespace terracast {
 namespace {
 
-/// One score for each of the layout's leads, then one for all.
-std::vector<Score> score_by_lead(const Trial& trial, const std::vector<int>& leads) {
-  std::vector<Score> scores(leads.size() + 1);
+/// For each site if wanted, then for all: one score for each of the layout's leads, then one for all.
+std::vector<Score> score_cells(const Trial& trial, const ScoreLayout& layout, std::size_t sites) {
+  const std::size_t width = layout.leads.size() + 1;
+  std::vector<Score> scores((sites + 1) * width);
   for (const Prediction& prediction : trial.predictions) {
-    const auto lead = std::ranges::find(leads, prediction.lead);
-    if (lead != leads.end()) scores[static_cast<std::size_t>(lead - leads.begin())].add(prediction);
-    scores.back().add(prediction);
+    const auto lead = static_cast<std::size_t>(std::ranges::find(layout.leads, prediction.lead) - layout.leads.begin());
+    const auto add_to = [&](std::size_t site) {
+      if (lead < layout.leads.size()) scores[site * width + lead].add(prediction);
+      scores[site * width + layout.leads.size()].add(prediction);
+    };
+    if (layout.by_station) add_to(prediction.site);
+    add_to(sites);
   }
   return scores;
 }
@@ -45,25 +50,42 @@ double Score::rmse() const { return std::sqrt(squared_sum_ / static_cast<double>
 double Score::bias() const { return sum_ / static_cast<double>(count_); }
 double Score::coverage() const { return covered_ / intervals_; }
 
+Score& Score::operator+=(const Score& other) {
+  count_ += other.count_;
+  sum_ += other.sum_;
+  absolute_sum_ += other.absolute_sum_;
+  squared_sum_ += other.squared_sum_;
+  intervals_ += other.intervals_;
+  covered_ += other.covered_;
+  return *this;
+}
+
+void add_score_cells(TableBuilder& table, const Score& score, double baseline_mae, const ScoreLayout& layout) {
+  table.count("n", score.count()).number("mae", layout.scale * score.mae(), 4);
+  table.number("rmse", layout.scale * score.rmse(), 4).number("bias", layout.scale * score.bias(), 4);
+  table.number("coverage", score.coverage(), 3);
+  table.number("skill", baseline_mae > 0 ? 1 - score.mae() / baseline_mae : missing, 3).text("unit", layout.unit);
+}
+
 Table score_table(const Evaluation& evaluation, const ScoreLayout& layout) {
+  const std::size_t sites = layout.by_station ? evaluation.sites.size() : 0;
   std::map<std::pair<std::string, std::string>, std::vector<Score>> scores;
   for (const Trial& trial : evaluation.trials)
-    scores[{trial.method, trial.variable}] = score_by_lead(trial, layout.leads);
+    scores[{trial.method, trial.variable}] = score_cells(trial, layout, sites);
 
   TableBuilder table;
   for (const Trial& trial : evaluation.trials) {
     auto baseline = scores.find({layout.baseline + variant_of(trial.method), trial.variable});
     if (baseline == scores.end()) baseline = scores.find({layout.baseline, trial.variable});
-    for (std::size_t i = 0; i <= layout.leads.size(); ++i) {
-      const Score& score = scores[{trial.method, trial.variable}][i];
-      if (score.count() == 0) continue;
-      const double baseline_mae = baseline == scores.end() ? missing : baseline->second[i].mae();
+    const std::vector<Score>& own = scores[{trial.method, trial.variable}];
+    for (std::size_t i = 0; i < own.size(); ++i) {
+      if (own[i].count() == 0) continue;
+      const std::size_t site = i / (layout.leads.size() + 1);
+      const std::size_t lead = i % (layout.leads.size() + 1);
       table.row().text("method", trial.method).text("variable", trial.variable);
-      if (!layout.leads.empty()) table.number("lead", i < layout.leads.size() ? layout.leads[i] : missing);
-      table.count("n", score.count()).number("mae", layout.scale * score.mae(), 4);
-      table.number("rmse", layout.scale * score.rmse(), 4).number("bias", layout.scale * score.bias(), 4);
-      table.number("coverage", score.coverage(), 3);
-      table.number("skill", baseline_mae > 0 ? 1 - score.mae() / baseline_mae : missing, 3).text("unit", layout.unit);
+      if (layout.by_station) table.text("station", site < sites ? evaluation.sites[site].station : "all");
+      if (!layout.leads.empty()) table.number("lead", lead < layout.leads.size() ? layout.leads[lead] : missing);
+      add_score_cells(table, own[i], baseline == scores.end() ? missing : baseline->second[i].mae(), layout);
     }
   }
   Table result = table.finish();

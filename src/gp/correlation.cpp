@@ -48,7 +48,8 @@ void apply_shape(Shape shape, std::span<double> values, std::span<double> decay)
   std::array<double, block> unused;
   for (std::size_t first = 0; first < values.size(); first += block) {
     const std::size_t count = std::min(block, values.size() - first);
-    shape_block(shape, values.subspan(first, count), decay.empty() ? std::span(unused).first(count) : decay.subspan(first, count));
+    shape_block(shape, values.subspan(first, count),
+                decay.empty() ? std::span(unused).first(count) : decay.subspan(first, count));
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "terracast/core/linalg.hpp"
 #include "terracast/core/vectorized.hpp"
 
 namespace terracast {
@@ -65,6 +66,27 @@ Kernel scaled(std::size_t log_amplitude, Kernel kernel) {
       gradient[log_amplitude] += 2 * dot(weights.values(), values.values());
       scale(weights.values(), factor);
       if (inner) inner(std::move(weights), gradient);
+    };
+    return result;
+  }};
+}
+
+Kernel falling(std::size_t coordinate, std::size_t log_scale) {
+  return {[=](Parameters theta, MatrixView sites, MatrixView points, bool differentiate) {
+    const double rate = std::exp(-theta[log_scale]);
+    const auto amplitudes = [&](MatrixView at) {
+      Matrix result(at.col_range(coordinate, 1));
+      scale(result.values(), -rate);
+      exp_in_place(result.values());
+      return result;
+    };
+    const Matrix of_sites = amplitudes(sites);
+    Covariance result{product(of_sites, transposed(amplitudes(points))), {}};
+    if (!differentiate) return result;
+    Matrix slopes = of_sites;
+    multiply(slopes.values(), sites.col(coordinate));
+    result.add_gradient = [=](const Matrix& weights, std::span<double> gradient) {
+      gradient[log_scale] += 2 * rate * dot(slopes.values(), product(weights, of_sites).values());
     };
     return result;
   }};

@@ -1,16 +1,46 @@
 #include "terracast/gp/process.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "terracast/core/error.hpp"
 #include "terracast/core/linalg.hpp"
 #include "terracast/core/vectorized.hpp"
+#include "terracast/gp/weakened.hpp"
 
 namespace terracast {
 namespace {
 
 constexpr double jitter = 1e-11;      // Of the variance; outweighs rounding when the noise is next to nothing.
 constexpr double impossible = 1e100;  // A finite value, from which a line search can back off.
+
+/// What realisations with absent sites change, against as many whole ones.
+struct Gaps {
+  Matrix lost_precision;
+  double log_determinant = 0;
+};
+
+/// Corrects each column of alpha = Q y for the sites that its realisation lacks. All share the one inverse Q.
+Gaps allow_for_gaps(const Matrix& precision, const Matrix& targets, Matrix& alpha) {
+  Gaps gaps;
+  Matrix blocks(precision.rows(), precision.cols());
+  std::vector<double> extra(targets.rows());
+  for (std::size_t c = 0; c < targets.cols(); ++c) {
+    std::ranges::transform(targets.col(c), extra.begin(),
+                           [](double y) { return std::isnan(y) ? std::numeric_limits<double>::infinity() : 0; });
+    const Weakened weakened(precision, extra);
+    const std::vector<std::size_t>& absent = weakened.sites();
+    if (absent.empty()) continue;
+    alpha.place(weakened.weights(Matrix(alpha.view().col_range(c, 1))), 0, c);
+    const Matrix block = inverse_from_factor(weakened.factor());
+    for (std::size_t j = 0; j < absent.size(); ++j) {
+      gaps.log_determinant += 2 * std::log(weakened.factor()(j, j));
+      for (std::size_t i = 0; i < absent.size(); ++i) blocks(absent[i], absent[j]) += block(i, j);
+    }
+  }
+  gaps.lost_precision = product(precision, product(blocks, precision));
+  return gaps;
+}
 
 }  // namespace
 
@@ -32,11 +62,15 @@ double negative_log_likelihood(const Observed& data, Parameters theta, std::span
   auto inverse = invert(std::move(covariance.values));
   if (!inverse) return impossible;
   const auto realisations = static_cast<double>(data.targets.cols());
-  const Matrix alpha = product(inverse->matrix, data.targets);
+  Matrix targets = data.targets;
+  std::ranges::replace_if(targets.values(), [](double value) { return std::isnan(value); }, 0.0);
+  Matrix alpha = product(inverse->matrix, targets);
+  const Gaps gaps = has_missing(data.targets.values()) ? allow_for_gaps(inverse->matrix, data.targets, alpha) : Gaps{};
 
-  // The derivative by K is (n K^-1 - alpha alpha') / 2.
+  // The derivative by K is half the sum, over realisations, of their own K^-1 - alpha alpha'.
   Matrix by_covariance = std::move(inverse->matrix);
   scale(by_covariance.values(), realisations / 2);
+  if (gaps.lost_precision.rows() > 0) add_scaled(by_covariance.values(), gaps.lost_precision.values(), -0.5);
   add_product(by_covariance, alpha, transposed(alpha), -0.5);
   for (const Noise& term : data.noise) {
     double trace = 0;
@@ -44,7 +78,7 @@ double negative_log_likelihood(const Observed& data, Parameters theta, std::span
     gradient[term.log_scale] += 2 * std::exp(2 * theta[term.log_scale]) * trace;
   }
   if (covariance.add_gradient) covariance.add_gradient(std::move(by_covariance), gradient);
-  return (dot(alpha.values(), data.targets.values()) + realisations * inverse->log_determinant) / 2;
+  return (dot(alpha.values(), targets.values()) + realisations * inverse->log_determinant + gaps.log_determinant) / 2;
 }
 
 std::vector<double> fit_parameters(std::span<const Observed> data, std::span<const Prior> priors,

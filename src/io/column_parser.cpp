@@ -103,13 +103,15 @@ Time ColumnParser::time(std::string_view cell, std::size_t row) {
   return *day_first;
 }
 
-Column ColumnParser::finish() {
+Column ColumnParser::take() {
   if (!maybe_thousands_.empty() && !comma_is_decimal_) throw InputError("{}", maybe_thousands_);
   if (!ambiguous_date_.empty() && order_ == DateOrder::unknown) throw InputError("{}", ambiguous_date_);
   if (order_ == DateOrder::month_first) {
     for (const auto& [row, time] : month_first_readings_) std::get<Times>(column_.cells)[row] = time;
   }
-  return std::move(column_);
+  month_first_readings_.clear();
+  return {column_.name,
+          std::visit([](auto& cells) { return decltype(column_.cells)(std::exchange(cells, {})); }, column_.cells)};
 }
 
 }  // namespace terracast

@@ -22,7 +22,8 @@ class ColumnParser {
   void add(std::string_view cell);
   /// Whether the cell just added has fewer decimals than all before it, as when a file is cut inside a number.
   [[nodiscard]] bool last_cell_is_short() const { return last_is_short_; }
-  [[nodiscard]] Column finish();
+  /// The values added since the last call.
+  [[nodiscard]] Column take();
 
  private:
   double number(std::string_view cell);

@@ -32,17 +32,18 @@ class TableReader {
     }
   }
 
-  Table read() {
+  /// The next rows; none at the end.
+  Table read(std::size_t rows) {
     Table table;
-    while (next_row()) {
-      if (table.lines.empty() && take_unit_row()) continue;
-      if (table.lines.size() == most_rows) throw lines_->error("more than the limit of {} rows", most_rows);
+    while (table.lines.size() < rows && next_row()) {
+      if (rows_read_ == 0 && take_unit_row()) continue;
+      if (rows_read_++ == most_rows) throw lines_->error("more than the limit of {} rows", most_rows);
       add_row();
       table.lines.push_back(lines_->line_number());
     }
-    if (table.lines.empty()) throw InputError("{}: there are no rows under the header", lines_->name());
+    if (rows_read_ == 0) throw InputError("{}: there are no rows under the header", lines_->name());
     table.files = Texts(table.lines.size(), lines_->name());
-    for (ColumnParser& parser : parsers_) table.columns.push_back(parser.finish());
+    for (ColumnParser& parser : parsers_) table.columns.push_back(parser.take());
     return table;
   }
 
@@ -120,6 +121,7 @@ class TableReader {
   std::vector<ColumnParser> parsers_;
   std::optional<std::size_t> date_cell_;  ///< Set where `time` may hold only the time of day.
   std::size_t last_cell_ = 0;
+  std::size_t rows_read_ = 0;
   Cells cells_;
   std::string joined_;
 };
@@ -132,6 +134,12 @@ HeaderMatch header_of(const LineReader& lines, const Schema& schema) {
 }
 
 Table read_table(LineReader& lines, const Schema& schema) {
+  Table whole;
+  read_pieces(lines, schema, most_rows + 1, [&](Table piece) { whole = std::move(piece); });
+  return whole;
+}
+
+void read_pieces(LineReader& lines, const Schema& schema, std::size_t rows, const std::function<void(Table)>& use) {
   if (lines.peek().empty()) throw InputError("{}: the file is empty", lines.name());
   Header header = find_header(lines, schema);
   if (std::ranges::equal(header.absent, schema | std::views::filter(&ColumnSpec::required), {}, {},
@@ -143,11 +151,12 @@ Table read_table(LineReader& lines, const Schema& schema) {
     throw InputError("{}:{}: the header {} lacks the column{} {}", lines.name(), header.lines_before + 1,
                      quote(header.text), header.absent.size() > 1 ? "s" : "", fmt::join(header.absent, ", "));
   }
-  Table table = TableReader(lines, std::move(header)).read();
-  if (const auto time = std::ranges::find_if(schema, is_composite_time); time != schema.end()) {
-    combine_time_parts(table, time->required);
+  TableReader reader(lines, std::move(header));
+  const auto time = std::ranges::find_if(schema, is_composite_time);
+  for (Table piece = reader.read(rows); piece.rows() > 0; piece = reader.read(rows)) {
+    if (time != schema.end()) combine_time_parts(piece, time->required);
+    use(std::move(piece));
   }
-  return table;
 }
 
 }  // namespace terracast

@@ -101,6 +101,7 @@ bool parts_make_a_time(std::span<const std::string> names) {
 }
 
 void combine_time_parts(Table& table, bool required) {
+  if (std::ranges::none_of(time_parts(), [&](const ColumnSpec& part) { return table.has(part.name); })) return;
   Times times(table.rows(), no_time);
   if (table.has("time") || table.has("date")) times = table.times(table.has("time") ? "time" : "date");
   if (table.has("year") || table.has("hour")) add_calendar_parts(table, times);

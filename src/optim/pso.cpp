@@ -15,6 +15,9 @@ Optimum Pso::minimize(const Problem& problem, const SearchOptions& options) cons
   std::vector<double> own_value = search.evaluate(position);
 
   while (search.next_iteration()) {
+    const double progress = static_cast<double>(search.best().history.size() - 1) /
+                            static_cast<double>(std::max<std::size_t>(options.iterations, 2) - 1);
+    const double inertia = std::lerp(options_.inertia, options_.final_inertia, progress);
     const std::vector<double>& swarm_best = search.best().point;
     for (std::size_t i = 0; i < position.cols(); ++i) {
       for (std::size_t j = 0; j < position.rows(); ++j) {
@@ -22,7 +25,7 @@ Optimum Pso::minimize(const Problem& problem, const SearchOptions& options) cons
         const double to_own = options_.own_pull * random.uniform() * (own_best(j, i) - x);
         const double to_swarm = options_.swarm_pull * random.uniform() * (swarm_best[j] - x);
         const double limit = options_.speed_limit * (problem.upper[j] - problem.lower[j]);
-        const double speed = std::clamp(options_.inertia * velocity(j, i) + to_own + to_swarm, -limit, limit);
+        const double speed = std::clamp(inertia * velocity(j, i) + to_own + to_swarm, -limit, limit);
         const double unbounded = x + speed;
         x = std::clamp(unbounded, problem.lower[j], problem.upper[j]);
         velocity(j, i) = x == unbounded ? speed : 0;

@@ -32,6 +32,10 @@ def with_interval(rows, name):
     return [(row[name], row[f"{name}_lo"], row[f"{name}_hi"]) for row in rows]
 
 
+def numbers(triples):
+    return [float(text) for triple in triples for text in triple]
+
+
 def check_eop(terracast, method, request):
     pole = request.getfixturevalue("pole")
     cutoff = 59500
@@ -68,7 +72,51 @@ def check_velocity(terracast, method, request):
         assert predicted(rows, method, variable=name, fold="2") == with_interval(alone, name)
 
 
-CHECKS = {"eop": check_eop, "velocity": check_velocity}
+def spoiled(lines, condition):
+    return [f"{line.rsplit(',', 1)[0]},2300" if condition(line) else line for line in lines]
+
+
+def check_ztd_in_space(terracast, method, header, rows):
+    def is_held_out(line):
+        return int(line[1:3]) % 3 == 1
+
+    plan = "--method", method, "--folds", 3
+    first = terracast.rows("ztd", "evaluate", terracast.write("a.csv", [header, *rows]), *plan, "--threads", 2)
+    changed = terracast.write("b.csv", [header, *spoiled(rows, is_held_out)])
+    again = terracast.rows("ztd", "evaluate", changed, *plan, "--threads", 1)
+    assert first != again
+    assert predicted(first, method, fold="1") == predicted(again, method, fold="1")
+
+    fitting = terracast.write("fit.csv", [header, *(line for line in rows if not is_held_out(line))])
+    points = terracast.write("at.csv", [header, *filter(is_held_out, rows)])
+    alone = terracast.table("ztd", "predict", fitting, "--at", points, "--method", method)
+    assert numbers(predicted(first, method, fold="1")) == pytest.approx(numbers(with_interval(alone, "ztd")), abs=2e-7)
+
+
+def check_ztd_ahead(terracast, method, header, rows):
+    cutoff = "2020-01-09T05:00:00Z"
+    common = "--method", method, "--train", "2020-01-07"
+    plan = "--leads", "1h,2h,3h"
+    first = terracast.rows("ztd", "evaluate", terracast.write("a.csv", [header, *rows]), *common, *plan, "--threads", 2)
+    changed = terracast.write("b.csv", [header, *spoiled(rows, lambda line: line.split(",")[1] > cutoff)])
+    again = terracast.rows("ztd", "evaluate", changed, *common, *plan, "--threads", 1)
+    assert first != again
+    assert predicted(first, method, cutoff=cutoff) == predicted(again, method, cutoff=cutoff)
+
+    alone = terracast.table("ztd", "predict", changed, *common, "--horizon", "3h", "--until", cutoff)
+    assert predicted(first, method, cutoff=cutoff) == with_interval(alone, "ztd")
+
+
+def check_ztd(terracast, method, request):
+    request.getfixturevalue("flat_gpt3")
+    header, *rows = request.getfixturevalue("delays")
+    if method != "persistence":
+        check_ztd_in_space(terracast, method, header, rows)
+    if method != "mgpt3":
+        check_ztd_ahead(terracast, method, header, rows)
+
+
+CHECKS = {"eop": check_eop, "velocity": check_velocity, "ztd": check_ztd}
 
 
 @pytest.mark.parametrize(("workflow", "method"), list(registered_methods()))

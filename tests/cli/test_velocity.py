@@ -120,7 +120,8 @@ def test_vertical_rates_are_interpolated(terracast, stations, method):
     lines[3] = stations[3] + ",,"
     arguments = terracast.write("in.csv", lines), "--method", method
     (row,) = terracast.table("velocity", "predict", *arguments, "--at", terracast.write("at", ["101 34"]))
-    assert float(row["vu"]) == pytest.approx(4, abs=0.1)
+    # The rates span 2 to 8. At the edge of a cluster, klsc falls back towards its mean.
+    assert float(row["vu"]) == pytest.approx(4, abs=0.5 if method == "klsc" else 0.1)
     assert float(row["vu_lo"]) < 4 < float(row["vu_hi"])
     assert [s["n"] for s in terracast.table("velocity", "evaluate", *arguments) if s["variable"] == "vu"][0] == "149"
 

@@ -5,6 +5,7 @@
 #include "terracast/core/random.hpp"
 #include "terracast/core/vectorized.hpp"
 #include "terracast/gp/process.hpp"
+#include "terracast/gp/weakened.hpp"
 
 namespace terracast {
 namespace {
@@ -30,10 +31,11 @@ TEST(Kernel, HasTheTextbookValues) {
 
 TEST(Likelihood, GradientOfAComposedKernelMatchesCentralDifferences) {
   Random random(1);
-  const Kernel kernel =
-      scaled(0, stationary(Shape::matern32, ellipse(1, 2, 3))) + constant(2) +
-      scaled(4, stationary(Shape::exponential, lengths({5, 1})) * stationary(Shape::gaussian, lengths({6, 6})));
-  const Observed data{kernel, random_matrix(25, 2, random), random_matrix(25, 3, random), {{7, std::vector(25, 0.3)}}};
+  const Kernel kernel = scaled(0, stationary(Shape::matern32, ellipse(1, 2, 3))) + constant(2) +
+                        scaled(4, stationary(Shape::exponential, lengths({5, 1})) *
+                                      stationary(Shape::gaussian, lengths({6, 6})) * falling(1, 6));
+  Observed data{kernel, random_matrix(25, 2, random), random_matrix(25, 3, random), {{7, std::vector(25, 0.3)}}};
+  data.targets(4, 0) = data.targets(9, 0) = data.targets(9, 2) = missing;
   std::vector<double> theta(8);
   for (double& value : theta) value = 0.3 * random.normal();
   std::vector<double> gradient(8);
@@ -58,6 +60,34 @@ TEST(Likelihood, RecoversTheParametersOfASimulation) {
   data[0].targets =
       product(cholesky(data[0].covariance(truth).values).value_or(Matrix()), random_matrix(60, 100, random));
   EXPECT_THAT(fit_parameters(data, std::vector(3, Prior{0, 10})), testing::Pointwise(testing::DoubleNear(0.07), truth));
+}
+
+TEST(Likelihood, AGapEqualsLeavingTheSiteOut) {
+  Random random(1);
+  const Kernel kernel = stationary(Shape::matern32, lengths({0, 0}));
+  Observed all{kernel, random_matrix(9, 2, random), random_matrix(9, 1, random), {{0, std::vector(9, 0.1)}}};
+  all.targets(0, 0) = missing;
+  const Observed rest{kernel,
+                      Matrix(all.sites.view().last_rows(8)),
+                      Matrix(all.targets.view().last_rows(8)),
+                      {{0, std::vector(8, 0.1)}}};
+  std::vector unused{0.0};
+  EXPECT_NEAR(negative_log_likelihood(all, {{0.2}}, unused), negative_log_likelihood(rest, {{0.2}}, unused), 1e-10);
+}
+
+TEST(Weakened, EqualsInvertingAnew) {
+  Random random(1);
+  const Observed data{
+      stationary(Shape::exponential, lengths({0, 0})), random_matrix(9, 2, random), random_matrix(9, 1, random), {}};
+  Matrix covariance = data.covariance({{0.0}}).values;
+  const Matrix precision = invert(covariance).value_or(Inverse{}).matrix;
+  const std::vector extra{0.0, 0.5, 0.0, 0.0, std::numeric_limits<double>::infinity(), 0.0, 2.0, 0.0, 0.0};
+  for (std::size_t i = 0; i < extra.size(); ++i) covariance(i, i) += std::min(extra[i], 1e14);
+  const Posterior slow(covariance, data.targets);
+  const Weakened fast(precision, extra);
+  EXPECT_THAT(fast.weights(product(precision, data.targets)).values(),
+              testing::Pointwise(testing::DoubleNear(1e-10), slow.weights().values()));
+  EXPECT_THAT(fast.diagonal(), testing::Pointwise(testing::DoubleNear(1e-10), slow.precisions()));
 }
 
 TEST(Posterior, LeaveOneOutShortcutEqualsRefitting) {

@@ -82,6 +82,16 @@ TEST(TableReader, TakesTheOptionsThatSettleAmbiguity) {
   EXPECT_EQ(read("mjd,height,station\n1,1,\xBA\xBC\xD6\xDD\n", {.encoding = "gbk"}).texts("station")[0], "杭州");
 }
 
+TEST(TableReader, PiecesShareWhatEarlierRowsSettled) {
+  const ScratchFile file("time,height\n01/02/2024,1\n01/13/2024,2\n01/03/2024,3\n");
+  LineReader lines(file.path());
+  std::vector<Table> pieces;
+  read_pieces(lines, {{"time", ColumnSpec::Kind::time}}, 2, [&](Table piece) { pieces.push_back(std::move(piece)); });
+  ASSERT_EQ(pieces.size(), 2);
+  EXPECT_THAT(stacked(pieces).times("time"),
+              ElementsAre(from_date(2024, 1, 2), from_date(2024, 1, 13), from_date(2024, 1, 3)));
+}
+
 TEST(TableWriter, KeepsEveryValueThroughPlainAndGzippedFiles) {
   const std::vector<std::string> names{"=1+1", "'=x", "a,\"b\"", "#7", "Zürich 杭州", "two\nlines"};
   Random random(2);

@@ -5,6 +5,28 @@
 namespace terracast {
 namespace {
 
+/// The mean squared error of a 3-5-4-1 network, written plainly and in double precision.
+double reference_error(std::span<const double> parameters, Activation activation, const Samples& samples) {
+  double total = 0;
+  for (std::size_t row = 0; row < samples.targets.size(); ++row) {
+    std::vector values{samples.inputs(row, 0), samples.inputs(row, 1), samples.inputs(row, 2)};
+    auto next = parameters.begin();
+    for (const std::size_t units : {5U, 4U, 1U}) {
+      std::vector<double> sums(units);
+      for (double& sum : sums) {
+        for (const double value : values) sum += value * *next++;
+      }
+      for (double& u : sums) {
+        u += *next++;
+        if (units > 1) u = activation == Activation::tanh ? std::tanh(u) : std::cos(1.75 * u) * std::exp(-u * u / 2);
+      }
+      values = sums;
+    }
+    total += std::pow(values[0] - samples.targets[row], 2);
+  }
+  return total / static_cast<double>(samples.targets.size());
+}
+
 class DenseNetworkTest : public testing::TestWithParam<Activation> {};
 
 TEST_P(DenseNetworkTest, GradientMatchesCentralDifferences) {
@@ -12,14 +34,16 @@ TEST_P(DenseNetworkTest, GradientMatchesCentralDifferences) {
   const Samples samples{{numbers.data(), 20, 3, 20}, std::span(numbers).last(20)};
   Random random(1);
   DenseNetwork network(3, {5, 4}, GetParam(), random);
-  for (double& parameter : network.parameters()) parameter = random.uniform(-1, 1);
-  const std::vector<double> gradient = network.gradient(samples);
+  for (float& parameter : network.parameters()) parameter = static_cast<float>(random.uniform(-1, 1));
+  const std::vector<double> exact(network.parameters().begin(), network.parameters().end());
+  EXPECT_NEAR(network.mean_squared_error(samples), reference_error(exact, GetParam(), samples), 1e-5);
+  const std::vector<float> gradient = network.gradient(samples);
   for (std::size_t i = 0; i < gradient.size(); ++i) {
-    DenseNetwork moved = network;
-    moved.parameters()[i] += 1e-6;
-    const double above = moved.mean_squared_error(samples);
-    moved.parameters()[i] -= 2e-6;
-    EXPECT_NEAR(gradient[i], (above - moved.mean_squared_error(samples)) / 2e-6, 1e-7) << i;
+    std::vector<double> moved = exact;
+    moved[i] += 1e-6;
+    const double above = reference_error(moved, GetParam(), samples);
+    moved[i] -= 2e-6;
+    EXPECT_NEAR(gradient[i], (above - reference_error(moved, GetParam(), samples)) / 2e-6, 1e-5) << i;
   }
 }
 

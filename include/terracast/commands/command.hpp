@@ -17,9 +17,11 @@
 
 namespace terracast {
 
+using Paths = std::vector<std::string>;
+
 struct Result {
-  std::variant<Table, Gridded> answer;  ///< Predictions, converted rows or scores.
-  std::function<Table()> rows{};        ///< For scores, makes the rows behind them. Then those are what `-o` writes.
+  std::variant<Table, Gridded, Paths> answer;  ///< Predictions, converted rows or scores.
+  std::function<Table()> rows{};  ///< For scores, makes the rows behind them. Then those are what `-o` writes.
 };
 
 [[nodiscard]] Result scores_and_rows(Results results, int decimals);
@@ -38,12 +40,18 @@ class Command {
   void execute(bool aligned);
 
   void on_notice(std::function<void(const std::string&)> listener) { listener_ = std::move(listener); }
+  void on_progress(std::function<void(double)> listener) { progress_ = std::move(listener); }
 
  protected:
   virtual void describe(OptionSet& options) = 0;
   [[nodiscard]] virtual Result compute(const Context& context) const = 0;
 
-  /// Reads the files into one table, having made sure that the output would overwrite none of them.
+  /// @throws InputError if the output would overwrite this input.
+  void protect(const std::string& path) const;
+  [[nodiscard]] LineReader open(const std::string& path) const { return open(path, reading_); }
+  [[nodiscard]] LineReader open(const std::string& path, const ReadOptions& options) const;
+  [[nodiscard]] bool has_output() const { return output_.has_value(); }
+  /// Reads the files into one table.
   [[nodiscard]] Table read(const std::vector<std::string>& paths,
                            const std::function<Table(LineReader&)>& reader) const;
 
@@ -63,6 +71,7 @@ class Command {
   bool json_ = false;
   bool quiet_ = false;
   std::function<void(const std::string&)> listener_;
+  std::function<void(double)> progress_;
   std::vector<std::string> notices_;
 };
 

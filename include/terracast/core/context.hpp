@@ -17,6 +17,9 @@ struct Context {
   /// Hears what the user should know: the input used, repairs, dropped rows. Called on the calling thread only.
   std::function<void(const std::string&)> on_notice;
 
+  /// Hears the fraction done of a long wait; the last call gives 1.
+  std::function<void(double)> on_progress{};
+
   template <class... Args>
   void notice(fmt::format_string<Args...> format, Args&&... args) const {
     if (on_notice) on_notice(fmt::format(format, std::forward<Args>(args)...));

@@ -51,6 +51,9 @@ struct Series {
 /// The history with its last rows replaced, or continued, by `newer`, which has the same step and variables.
 [[nodiscard]] Series spliced(SeriesView history, SeriesView newer);
 
+/// The rows whose `time` is not after `until`.
+[[nodiscard]] Table rows_until(const Table& table, std::optional<Time> until);
+
 /// Sorts by the `time` column and merges repeated rows, with a notice.
 /// @throws InputError where two rows for one time give different numbers.
 [[nodiscard]] Table in_time_order(Table table, const Context& context);

@@ -7,6 +7,9 @@
 
 namespace terracast {
 
+/// The folder that `data fetch` writes to.
+[[nodiscard]] std::string user_data_folder();
+
 /// Where model data are looked for, in order: the folders of `TERRACAST_DATA` (separated by colons), the per-user
 /// folder `$XDG_DATA_HOME/terracast` or `~/.local/share/terracast`, then the installed astropy-iers-data package.
 [[nodiscard]] std::vector<std::string> data_folders();

@@ -26,6 +26,7 @@ struct BacktestPlan {
   std::optional<Time> train_end{};  ///< Fit once on the observations up to here; by default, anew at every cutoff.
   double level = 0.95;
   Calibration calibration{};
+  bool allow_missing = false;  ///< A variable that cannot be forecast, or given an interval, gets NaN and no error.
   int threads = 0;
 };
 

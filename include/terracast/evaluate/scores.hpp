@@ -12,6 +12,7 @@ namespace terracast {
 class Score {
  public:
   void add(const Prediction& prediction);
+  Score& operator+=(const Score& other);
 
   [[nodiscard]] std::size_t count() const { return count_; }
   [[nodiscard]] double mae() const;
@@ -34,7 +35,11 @@ struct ScoreLayout {
   std::vector<int> leads{};  ///< Each gets a row, before the row for all leads. Spatial scores have no lead column.
   double scale = 1;          ///< From the tidy unit to `unit`.
   std::string unit{};
+  bool by_station = false;  ///< Each site gets rows too, before those for `all`.
 };
+
+/// `n,mae,rmse,bias,coverage,skill,unit` of the current row.
+void add_score_cells(TableBuilder& table, const Score& score, double baseline_mae, const ScoreLayout& layout);
 
 /// `method,variable,lead,n,mae,rmse,bias,coverage,skill,unit`. Skill is 1 - MAE / the baseline's MAE.
 /// @throws InputError if no prediction has an observation.

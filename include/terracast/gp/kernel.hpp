@@ -40,6 +40,8 @@ struct Kernel {
 [[nodiscard]] Kernel stationary(Shape shape, Metric metric);
 /// The kernel times exp(2 log_amplitude).
 [[nodiscard]] Kernel scaled(std::size_t log_amplitude, Kernel kernel);
+/// An amplitude that falls by e for every exp(log_scale) along one coordinate.
+[[nodiscard]] Kernel falling(std::size_t coordinate, std::size_t log_scale);
 /// An unknown offset with this variance.
 [[nodiscard]] Kernel constant(double variance);
 [[nodiscard]] Kernel operator+(Kernel a, Kernel b);

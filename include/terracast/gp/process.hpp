@@ -19,7 +19,7 @@ struct Noise {
 struct Observed {
   Kernel kernel;
   Matrix sites;    ///< One row per site.
-  Matrix targets;  ///< One row per site; each column is an independent realisation.
+  Matrix targets;  ///< One row per site; each column is an independent realisation, and may have gaps.
   std::vector<Noise> noise;
 
   [[nodiscard]] std::vector<double> noise_variances(Parameters theta) const;

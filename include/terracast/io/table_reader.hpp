@@ -20,4 +20,7 @@ struct HeaderMatch {
 /// @throws InputError with the file and line, for anything unreadable or ambiguous, and past 100 million rows.
 [[nodiscard]] Table read_table(LineReader& lines, const Schema& schema);
 
+/// As read_table(), but hands the rows over in pieces of at most `rows`.
+void read_pieces(LineReader& lines, const Schema& schema, std::size_t rows, const std::function<void(Table)>& use);
+
 }  // namespace terracast

@@ -27,19 +27,19 @@ struct TrainingOptions {
   std::size_t check_every = 100;  ///< Batches between looks at the validation error.
 };
 
-/// A small fully connected network with one linear output, trained by back-propagation.
+/// A small fully connected network with one linear output, trained by back-propagation in single precision.
 class DenseNetwork {
  public:
   /// Hidden weights start at random and the output's at zero, so the untrained network predicts 0.
   DenseNetwork(std::size_t inputs, const std::vector<std::size_t>& hidden, Activation activation, Random& random);
 
   /// Layer by layer, the weights (inputs by units, column-major) and then the biases.
-  [[nodiscard]] std::span<double> parameters() { return parameters_; }
+  [[nodiscard]] std::span<float> parameters() { return parameters_; }
 
   [[nodiscard]] std::vector<double> predict(MatrixView inputs) const;
   [[nodiscard]] double mean_squared_error(const Samples& samples) const;
   /// Of the mean squared error, by parameter.
-  [[nodiscard]] std::vector<double> gradient(const Samples& samples) const;
+  [[nodiscard]] std::vector<float> gradient(const Samples& samples) const;
 
   /// Adam (Kingma and Ba 2015) on random batches. Keeps the parameters with the least validation error, which may be
   /// the starting ones.
@@ -51,17 +51,13 @@ class DenseNetwork {
     std::size_t units;
     std::size_t offset;  ///< Of its first parameter.
   };
-  struct Pass {
-    std::vector<Matrix> outputs;  ///< Of each layer.
-    std::vector<Matrix> slopes;   ///< Of each hidden layer's activation.
-  };
+  class Pass;
 
-  [[nodiscard]] MatrixView weights(const Layer& layer) const;
-  [[nodiscard]] Pass forward(MatrixView inputs) const;
+  [[nodiscard]] std::vector<float> gradient(const Samples& samples, Pass& pass) const;
 
   std::vector<Layer> layers_;
   Activation activation_;
-  std::vector<double> parameters_;
+  std::vector<float> parameters_;
 };
 
 }  // namespace terracast

@@ -7,9 +7,10 @@ namespace terracast {
 /// The defaults are the constriction values of Clerc and Kennedy (2002, doi:10.1109/4235.985692).
 struct PsoOptions {
   double inertia = 0.7298;
-  double own_pull = 1.49618;    ///< c1, towards a particle's own best point.
-  double swarm_pull = 1.49618;  ///< c2, towards the swarm's.
-  double speed_limit = 0.2;     ///< Per iteration, as a fraction of the box's width.
+  double final_inertia = inertia;  ///< The inertia moves linearly to this.
+  double own_pull = 1.49618;       ///< c1, towards a particle's own best point.
+  double swarm_pull = 1.49618;     ///< c2, towards the swarm's.
+  double speed_limit = 0.2;        ///< Per iteration, as a fraction of the box's width.
 };
 
 /// Particle swarm optimisation (Kennedy and Eberhart 1995, doi:10.1109/ICNN.1995.488968).

@@ -94,13 +94,9 @@ void report_reversed_axes(const Series& pole, const std::string& source, const C
 }  // namespace
 
 Table checked_rows(const Table& table, std::optional<Time> until, const Context& context) {
-  const Times& time = table.times("time");
-  std::vector<std::size_t> rows;
-  for (std::size_t row = 0; row < time.size(); ++row) {
-    if (!until || time[row] <= *until) rows.push_back(row);
-  }
-  if (rows.empty() && until) throw InputError("{}: there are no rows up to {}", table.source(), format_time(*until));
-  Table result = in_time_order(table.select(rows), context);
+  Table result = in_time_order(rows_until(table, until), context);
+  if (result.rows() == 0 && until)
+    throw InputError("{}: there are no rows up to {}", table.source(), format_time(*until));
   check_units(result);
   return result;
 }

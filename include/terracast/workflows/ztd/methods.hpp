@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "terracast/core/context.hpp"
+#include "terracast/core/forecaster.hpp"
+#include "terracast/workflows/ztd/residual_model.hpp"
+
+namespace terracast::ztd {
+
+/// A method corrects a climatology: in space from other stations, ahead from a station's own past, or both.
+struct Method {
+  std::string_view name;
+  /// The climatology: `gpt3`, `unb3m`, `none`, or empty for the one that the user chose.
+  std::string_view base;
+  /// @param base_error  the climatology's typical error, mm.
+  std::unique_ptr<ResidualModel> (*in_space)(std::vector<Residuals>, double base_error, const Context&);
+  /// Forecasts a series with one variable per station. A station without a recent reading gets NaN.
+  std::unique_ptr<Forecaster> (*ahead)();
+  /// The variant that looks at a test station's own residuals, if the method's paper has one.
+  const char* look_ahead = nullptr;
+};
+
+[[nodiscard]] std::span<const Method> methods();
+
+}  // namespace terracast::ztd

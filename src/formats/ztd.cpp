@@ -1,0 +1,214 @@
+#include "terracast/formats/ztd.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+
+#include "positions.hpp"
+#include "terracast/io/table_reader.hpp"
+#include "ztd_rows.hpp"
+
+namespace terracast {
+namespace {
+
+using enum ColumnSpec::Kind;
+
+constexpr std::size_t rows_at_once = 1U << 20U;
+constexpr double least_delay = 500;  // mm; on Everest it is about 750.
+constexpr double most_delay = 3200;
+
+Schema place_schema(bool required) {
+  Schema schema = position_schema();
+  for (ColumnSpec& column : schema) column.required = column.required && required;
+  schema.insert(schema.end(), {{"height",
+                                number,
+                                required,
+                                {"hgt", "hgt_m", "ellipsoidal_height", "orthometric_height", "altitude", "alt", "h"},
+                                {{"m"}, {"km", 1000}}},
+
+                               {"undulation", number, false, {"undu", "geoid"}, {{"m"}}}});
+  return schema;
+}
+
+Schema weather_schema() {
+  return {{"pressure", number, false, {"press", "pres"}, {{"hpa"}, {"mbar"}, {"mb"}, {"pa", 0.01}, {"kpa", 10}}},
+          {"temp", number, false, {"temperature"}, {{"c"}, {"°c"}, {"degc"}, {"celsius"}}}};
+}
+
+Schema observation_schema() {
+  const std::vector<Unit> lengths{{"mm"}, {"cm", 10}, {"m", 1000}};
+  Schema schema = place_schema(false);
+  schema.insert(schema.end(), {{"time", time},
+                               {"ztd", number, true, {"trotot", "total_delay", "zpd"}, lengths},
+                               {"sigma", number, false, {"ztd_sigma", "stddev"}, lengths}});
+  schema.append_range(weather_schema());
+  return schema;
+}
+
+Schema raider_schema() {
+  Schema schema = place_schema(true);
+  schema.insert(schema.end(), {{"time", time}, {"ztd", number}, {"sigztd", number}, {"times", number, false}});
+  return schema;
+}
+
+/// RAiDER's delays are in m. Its `times` are seconds of the day, and a row whose delay equals its sigma is corrupt.
+void from_raider(Table& table, const Context& context) {
+  auto& ztd = std::get<Numbers>(table.column("ztd").cells);
+  auto& sigma = std::get<Numbers>(table.column("sigztd").cells);
+  auto& times = std::get<Times>(table.column("time").cells);
+  const Numbers seconds = table.numbers_or_missing("times");
+  std::vector<std::size_t> sound;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    if (ztd[row] != sigma[row]) sound.push_back(row);
+    ztd[row] = std::round(ztd[row] * 1e7) / 1e4;
+    sigma[row] = std::round(sigma[row] * 1e7) / 1e4;
+    if (is_midnight(times[row]) && seconds[row] > 0 && seconds[row] <= 86400)
+      times[row] += Duration{std::llround(seconds[row])};
+  }
+  table.column("sigztd").name = "sigma";
+  table.remove("times");
+  if (sound.size() == table.rows()) return;
+  context.notice("{}: left out {} whose delay equals its sigma", table.source(),
+                 count_of(table.rows() - sound.size(), "corrupt row"));
+  table = table.select(sound);
+}
+
+void check_places(const Table& table) {
+  check_positions(table);
+  check_range(table, "height", -500, 9000, "a height in m, from -500 to 9000");
+  check_range(table, "undulation", -120, 120, "a geoid undulation in m");
+}
+
+/// Blanks the values outside a range. If those are most of them, the unit must be wrong.
+void blank_impossible(Table& table, std::string_view name, double low, double high, std::string_view unit,
+                      const Context& context) {
+  if (!table.has(name)) return;
+  auto& values = std::get<Numbers>(table.column(name).cells);
+  const auto impossible = [=](double value) { return value < low || value > high; };
+  const auto count = std::ranges::count_if(values, impossible);
+  if (count == 0) return;
+  const auto first = static_cast<std::size_t>(std::ranges::find_if(values, impossible) - values.begin());
+  if (2 * count > std::ranges::count_if(values, [](double value) { return !std::isnan(value); })) {
+    const bool metres = name == "ztd" && !impossible(1000 * values[first]);
+    throw InputError("{}: {} is {}, but in {} it lies from {} to {}; {}", table.where(first), name, values[first], unit,
+                     low, high,
+                     metres ? "these look like metres: correct the file's stated unit, or name the column 'ztd (m)'"
+                            : "the unit must be wrong");
+  }
+  context.notice("{}: {} is {}, which is impossible; blanked {} of this kind", table.where(first), name, values[first],
+                 count_of(static_cast<std::size_t>(count), "value"));
+  std::ranges::replace_if(values, impossible, missing);
+}
+
+/// The tidy columns in their order, without optional ones that are empty.
+Table tidied(Table table, const LineReader& lines, const Context& context) {
+  check_places(table);
+  blank_impossible(table, "ztd", least_delay, most_delay, "mm", context);
+  blank_impossible(table, "pressure", 250, 1100, "hPa", context);
+  blank_impossible(table, "temp", -95, 65, "deg C", context);
+  if (!table.has("station")) {
+    const std::string file = std::filesystem::path(lines.name()).filename();
+    table.columns.push_back({"station", Texts(table.rows(), file.substr(0, file.find('.')))});
+  }
+  std::vector<Column> columns;
+  for (const char* name : {"station", "time", "lat", "lon", "height", "ztd"}) {
+    columns.push_back(table.has(name) ? std::move(table.column(name))
+                                      : Column{name, Numbers(table.lines.size(), missing)});
+  }
+  for (const char* name : {"sigma", "pressure", "temp", "undulation"}) {
+    if (table.has(name) && !std::ranges::all_of(table.numbers(name), [](double value) { return std::isnan(value); }))
+      columns.push_back(std::move(table.column(name)));
+  }
+  table.columns = std::move(columns);
+  return table;
+}
+
+}  // namespace
+
+void read_ztd(LineReader& lines, const Context& context, const std::function<void(Table)>& use) {
+  const std::string_view start = lines.peek().substr(0, 4096);
+  for (const auto& [recognises, read] : {std::pair{is_sinex_tro, read_sinex_tro},
+                                         {is_bernese_trp, read_bernese_trp},
+                                         {is_cost716, read_cost716},
+                                         {is_suominet, read_suominet}}) {
+    if (!recognises(start)) continue;
+    use(tidied(read(lines), lines, context));
+    return;
+  }
+  const bool is_raider = !header_of(lines, raider_schema()).bindings.empty();
+  read_pieces(lines, is_raider ? raider_schema() : observation_schema(), rows_at_once, [&](Table table) {
+    if (is_raider) from_raider(table, context);
+    use(tidied(std::move(table), lines, context));
+  });
+}
+
+Table read_station_positions(LineReader& lines) {
+  Schema geodetic = place_schema(true);
+  geodetic.front().required = true;
+  const Schema cartesian{geodetic.front(), {"x"}, {"y"}, {"z"}};
+  const bool is_cartesian =
+      header_of(lines, geodetic).bindings.empty() && !header_of(lines, cartesian).bindings.empty();
+  Table table = read_table(lines, is_cartesian ? cartesian : geodetic);
+  if (is_cartesian) {
+    TableBuilder places;
+    for (std::size_t row = 0; row < table.rows(); ++row) {
+      const Geodetic place = to_geodetic({table.numbers("x")[row], table.numbers("y")[row], table.numbers("z")[row]});
+      places.row().number("lon", place.lon).number("lat", place.lat).number("height", place.height);
+    }
+    table.columns.append_range(places.finish().columns);
+  }
+  check_places(table);
+  return table;
+}
+
+void apply_positions(Table& observations, const Table& positions) {
+  constexpr std::size_t ambiguous = std::string::npos;
+  std::map<std::string, std::size_t> by_name;
+  std::map<std::string, std::size_t> by_code;
+  const Texts& listed = positions.texts("station");
+  for (std::size_t row = 0; row < positions.rows(); ++row) {
+    const std::string name = lower(listed[row]);
+    const auto [entry, is_new] = by_name.try_emplace(name, row);
+    for (const char* column : {"lat", "lon", "height"}) {
+      if (is_new || positions.numbers(column)[row] == positions.numbers(column)[entry->second]) continue;
+      throw InputError("{}: {} has another position at {}", positions.where(row), quote(listed[row]),
+                       positions.where(entry->second));
+    }
+    if (is_new && name.size() == 9 && !by_code.try_emplace(name.substr(0, 4), row).second)
+      by_code[name.substr(0, 4)] = ambiguous;
+  }
+  std::vector<std::size_t> row_of;
+  for (const std::string& spelled : observations.texts("station").levels()) {
+    const std::string name = lower(spelled);
+    const std::string code = name.size() == 9 ? name.substr(0, 4) : name;
+    if (by_name.contains(name) || by_name.contains(code)) {
+      row_of.push_back(by_name.at(by_name.contains(name) ? name : code));
+    } else {
+      row_of.push_back(by_code.contains(name) ? by_code.at(name) : ambiguous);
+    }
+  }
+  for (const char* name : {"lat", "lon", "height", "undulation"}) {
+    if (!positions.has(name)) continue;
+    if (!observations.has(name)) observations.columns.push_back({name, Numbers(observations.rows(), missing)});
+    const Texts& stations = observations.texts("station");
+    const Numbers& given = positions.numbers(name);
+    auto& values = std::get<Numbers>(observations.column(name).cells);
+    for (std::size_t row = 0; row < values.size(); ++row) {
+      if (row_of[stations.code(row)] != ambiguous) values[row] = given[row_of[stations.code(row)]];
+    }
+  }
+}
+
+Table read_ztd_points(LineReader& lines) {
+  Schema schema = place_schema(true);
+  schema.insert(schema.end(), {{"time", time, false}, {"elevation", number, false, {"elevation_angle"}}});
+  schema.append_range(weather_schema());
+  Table table = read_table(lines, schema);
+  check_places(table);
+  check_range(table, "elevation", 3, 90, "an elevation angle from 3 to 90 degrees");
+  check_range(table, "pressure", 250, 1100, "a pressure in hPa");
+  check_range(table, "temp", -95, 65, "a temperature in deg C");
+  return table;
+}
+
+}  // namespace terracast

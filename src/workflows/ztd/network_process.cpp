@@ -1,0 +1,258 @@
+#include <algorithm>
+#include <cmath>
+
+#include "methods_impl.hpp"
+#include "snapshot.hpp"
+#include "terracast/core/error.hpp"
+#include "terracast/core/linalg.hpp"
+#include "terracast/core/vectorized.hpp"
+#include "terracast/geo/neighbours.hpp"
+#include "terracast/gp/process.hpp"
+#include "terracast/gp/weakened.hpp"
+
+namespace terracast::ztd {
+namespace {
+
+constexpr std::size_t most_stations = 5000;
+constexpr std::size_t most_fitted = 300;  // Stations, and epochs, from which the parameters are estimated.
+constexpr double full_reach = 1500;       // km from the nearest station; the correction ends at twice this.
+constexpr double screening_limit = 5;     // Standard deviations of a leave-one-out residual.
+constexpr double least_explained = 0.01;  // A reading that explains less is no reading.
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+// Logarithms of mm and km. Each part has an amplitude at sea level, a horizontal and a vertical length, and the height
+// over which its amplitude falls by e.
+enum Parameter : std::uint8_t { broad = 0, fine = 4, nugget = 8 };
+
+Kernel part(Shape shape, std::size_t first) {
+  return scaled(first,
+                falling(3, first + 3) * stationary(shape, lengths({first + 1, first + 1, first + 1, first + 2})));
+}
+
+const Kernel& kernel() {
+  static const Kernel both = part(Shape::matern32, broad) + part(Shape::exponential, fine);
+  return both;
+}
+
+std::vector<Prior> priors() {
+  const auto around = [](double usual, double least, double most) {
+    return Prior{std::log(usual), 1, std::log(least), std::log(most)};
+  };
+  return {around(38, 1, 200),   around(400, 50, 2000), around(2.5, 0.2, 60), around(4, 1, 50),  around(12, 0.3, 100),
+          around(100, 3, 3000), around(2, 0.1, 100),   around(4, 1, 50),     around(2, 0.5, 30)};
+}
+
+/// Earth-centred position on the sphere, then height; all in km.
+Matrix coordinates(std::span<const Location> locations) {
+  Matrix result(locations.size(), 4);
+  for (std::size_t i = 0; i < locations.size(); ++i) {
+    const Vector3 up = frame_at(locations[i].lon, locations[i].lat).up;
+    for (std::size_t axis = 0; axis < 3; ++axis) result(i, axis) = earth_radius * up[axis];
+    result(i, 3) = locations[i].height / 1000;
+  }
+  return result;
+}
+
+Observed observed_at(std::span<const Residuals> stations) {
+  std::vector<Location> locations;
+  for (const Residuals& station : stations) locations.push_back(station.location);
+  return {kernel(), coordinates(locations), {}, {{nugget, std::vector(stations.size(), 1.0)}}};
+}
+
+Matrix precision_of(const Observed& data, Parameters theta) {
+  auto inverse = invert(data.covariance(theta).values);
+  if (!inverse) throw InputError("the stations' covariance is singular");
+  return std::move(inverse->matrix);
+}
+
+/// One epoch, solved without its absent and bad stations.
+struct Epoch {
+  Weakened inverse;
+  Matrix weights;
+  double roughness = 1;  ///< How much more variable than usual the field is.
+  std::vector<std::size_t> screened{};
+};
+
+/// Drops, in up to three rounds, the stations whose leave-one-out residuals reach the limit and half the largest.
+/// @param extra  each station's added noise, infinite if it is absent.
+Epoch solve_epoch(MatrixView precision, const Matrix& values, std::vector<double> extra) {
+  constexpr double prior_count = 10;
+  const Matrix precise = product(precision, values);
+  std::vector<std::size_t> screened;
+  for (int round = 0;; ++round) {
+    Epoch epoch{Weakened(precision, extra), {}};
+    epoch.weights = epoch.inverse.weights(precise);
+    const auto present =
+        static_cast<double>(std::ranges::count_if(extra, [](double noise) { return noise < infinity; }));
+    epoch.roughness = (prior_count + dot(values.values(), epoch.weights.values())) / (prior_count + present);
+    std::vector<double> scores = round < 3 ? epoch.inverse.diagonal() : std::vector(extra.size(), infinity);
+    for (std::size_t i = 0; i < scores.size(); ++i) {
+      scores[i] = extra[i] < infinity ? std::abs(epoch.weights(i, 0)) / std::sqrt(epoch.roughness * scores[i]) : 0;
+    }
+    const double limit = std::max(screening_limit, std::ranges::max(scores) / 2);
+    const std::size_t before = screened.size();
+    for (std::size_t i = 0; i < scores.size(); ++i) {
+      if (scores[i] < limit) continue;
+      extra[i] = infinity;
+      screened.push_back(i);
+    }
+    if (screened.size() > before) continue;
+    epoch.screened = std::move(screened);
+    return epoch;
+  }
+}
+
+/// Evenly spread among all readings, so busy periods count for more.
+std::vector<Time> sample_times(std::span<const Residuals> stations) {
+  std::vector<Time> times;
+  for (const Residuals& station : stations) {
+    for (std::size_t i = 0; i < station.times.size(); i += station.times.size() / most_fitted + 1)
+      times.push_back(station.times[i]);
+  }
+  std::ranges::sort(times);
+  std::vector<Time> chosen;
+  for (std::size_t i = 0; i < times.size(); i += times.size() / most_fitted + 1) chosen.push_back(times[i]);
+  chosen.erase(std::ranges::unique(chosen).begin(), chosen.end());
+  return chosen;
+}
+
+/// By maximum likelihood under weak priors, with epochs taken as independent and screened with the priors' means.
+std::vector<double> fit_covariance(std::span<const Residuals> all, double memory) {
+  const std::size_t count = std::min(all.size(), most_fitted);
+  std::vector<Residuals> stations;
+  for (std::size_t i = 0; i < count; ++i) stations.push_back(all[i * all.size() / count]);
+  std::vector<double> start;
+  for (const Prior& prior : priors()) start.push_back(prior.mean);
+  if (count < 3) return start;  // Two stations cannot tell one scale from another.
+
+  std::vector data{observed_at(stations)};
+  const Matrix precision = precision_of(data[0], start);
+  const std::vector<Time> times = sample_times(stations);
+  Matrix& targets = data[0].targets = Matrix(count, times.size());
+  Snapshots snapshots(stations, memory);
+  for (std::size_t t = 0; t < times.size(); ++t) {
+    Matrix values(count, 1);
+    std::vector<double> extra(count, infinity);
+    for (std::size_t i = 0; const Reading& reading : snapshots.at(times[t])) {
+      values(i, 0) = reading.value;
+      if (reading.explained > 0.98) extra[i] = 0;
+      ++i;
+    }
+    targets.place(values, 0, t);
+    const Epoch epoch = solve_epoch(precision, values, std::move(extra));
+    for (const std::size_t i : epoch.inverse.sites()) targets(i, t) = missing;
+  }
+  return fit_parameters(data, priors(), start, {40, 1e-4 * static_cast<double>(targets.values().size())});
+}
+
+class NetworkProcess final : public ResidualModel {
+ public:
+  NetworkProcess(std::vector<Residuals> stations, double base_error)
+      : stations_(std::move(stations)),
+        base_variance_(base_variance(stations_, base_error)),
+        memory_(fit_memory(stations_, base_variance_)),
+        theta_(fit_covariance(stations_, memory_)),
+        data_(observed_at(stations_)),
+        precision_(precision_of(data_, theta_)),
+        variances_(prior_variances(data_.sites)),
+        index_(positions_of(stations_)) {}
+
+  [[nodiscard]] Corrections at(std::span<const Location> sites, std::span<const Query> queries,
+                               std::span<const Residuals> /*answers*/) const override {
+    const Targets targets = prepare(sites);
+    Corrections result{std::vector<Correction>(queries.size()), std::vector<std::size_t>(stations_.size())};
+    Snapshots snapshots(stations_, memory_);
+    for (std::size_t first = 0, end = 0; first < queries.size(); first = end) {
+      std::vector<std::size_t> wanted;
+      for (; end < queries.size() && queries[end].time == queries[first].time; ++end)
+        wanted.push_back(queries[end].site);
+      predict(snapshots.at(queries[first].time), targets, wanted, std::span(result.values).subspan(first),
+              result.screened);
+    }
+    return result;
+  }
+
+ private:
+  /// What does not change from epoch to epoch.
+  struct Targets {
+    Matrix cross;    ///< k, one column per site.
+    Matrix precise;  ///< Q k.
+    std::vector<double> prior;
+    std::vector<double> unexplained{};  ///< With every station present.
+    std::vector<double> nearness{};
+  };
+
+  /// Of an observation at each point.
+  [[nodiscard]] std::vector<double> prior_variances(MatrixView points) const {
+    std::vector<double> result(points.rows(), std::exp(2 * theta_[nugget]));
+    for (std::size_t i = 0; i < result.size(); ++i) {
+      for (const std::size_t p : {broad, fine})
+        result[i] += std::exp(2 * (theta_[p] - points(i, 3) * std::exp(-theta_[p + 3])));
+    }
+    return result;
+  }
+
+  [[nodiscard]] Targets prepare(std::span<const Location> sites) const {
+    const Matrix points = coordinates(sites);
+    Targets targets{kernel().covariance(theta_, data_.sites, points, false).values, {}, prior_variances(points)};
+    targets.precise = product(precision_, targets.cross);
+    for (std::size_t i = 0; i < sites.size(); ++i) {
+      targets.unexplained.push_back(targets.prior[i] - dot(targets.cross.col(i), targets.precise.col(i)));
+      targets.nearness.push_back(fade(index_.nearest(frame_at(sites[i].lon, sites[i].lat).up).distance, full_reach));
+    }
+    return targets;
+  }
+
+  /// The field is split into the part that the freshest station could know, and the rest, which no station knows and
+  /// which therefore does not average out. Staler stations observe the first part with extra noise.
+  void predict(std::span<const Reading> readings, const Targets& targets, std::span<const std::size_t> wanted,
+               std::span<Correction> out, std::vector<std::size_t>& screened) const {
+    const double known = std::ranges::max(readings, {}, &Reading::explained).explained;
+    if (known < least_explained * least_explained) {
+      std::ranges::fill(out.first(wanted.size()), Correction{0, base_variance_});
+      return;
+    }
+    Matrix values(readings.size(), 1);
+    std::vector<double> extra(readings.size(), infinity);
+    for (std::size_t i = 0; i < readings.size(); ++i) {
+      if (readings[i].explained < least_explained * known) continue;
+      const double staleness = known / readings[i].explained;
+      values(i, 0) = readings[i].value * staleness;
+      extra[i] = staleness > 1 + 1e-9 ? variances_[i] * (staleness - 1) : 0;
+    }
+    const Epoch epoch = solve_epoch(precision_, values, std::move(extra));
+    for (const std::size_t i : epoch.screened) ++screened[i];
+    const std::vector<double> losses = epoch.inverse.losses(targets.precise, wanted);
+    for (std::size_t q = 0; q < wanted.size(); ++q) {
+      const std::size_t site = wanted[q];
+      const double left = targets.unexplained[site] + losses[q];
+      // A calm epoch says little about places that the network does not reach.
+      const double unreached = std::pow(left / targets.prior[site], 2);
+      const double variance = left * std::lerp(epoch.roughness, std::max(epoch.roughness, 1.0), unreached);
+      out[q] = faded({dot(targets.cross.col(site), epoch.weights.values()), std::lerp(base_variance_, variance, known)},
+                     targets.nearness[site], base_variance_);
+    }
+  }
+
+  std::vector<Residuals> stations_;
+  double base_variance_;
+  double memory_;
+  std::vector<double> theta_;
+  Observed data_;
+  Matrix precision_;
+  std::vector<double> variances_;
+  NeighbourIndex index_;
+};
+
+}  // namespace
+
+std::unique_ptr<ResidualModel> network_process(std::vector<Residuals> stations, double base_error,
+                                               const Context& /*context*/) {
+  if (stations.size() > most_stations) {
+    throw InputError("{} stations are more than the limit of {}; keep those of your region", stations.size(),
+                     most_stations);
+  }
+  return std::make_unique<NetworkProcess>(std::move(stations), base_error);
+}
+
+}  // namespace terracast::ztd

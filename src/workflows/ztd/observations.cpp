@@ -1,0 +1,164 @@
+#include "terracast/workflows/ztd/observations.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "terracast/core/error.hpp"
+#include "terracast/core/text.hpp"
+#include "terracast/geo/sphere.hpp"
+
+namespace terracast::ztd {
+namespace {
+
+constexpr double largest_sigma = 50;  // mm
+// Daily solutions repeat their midnight epoch with a slightly different value. A larger difference is no such overlap.
+constexpr double largest_overlap = 50;
+
+Duration phase_of(Time time, Duration step) { return (time.time_since_epoch() % step + step) % step; }
+
+/// The offset from whole steps at which most of the readings fall; of nearly equal ones, the earliest.
+Duration usual_phase(std::span<const Record> records, Duration step) {
+  std::map<Duration, std::size_t> counts;
+  std::size_t most = 0;
+  for (const Record& record : records) {
+    for (const Time time : record.times) most = std::max(most, ++counts[phase_of(time, step)]);
+  }
+  return std::ranges::find_if(counts, [most](const auto& entry) { return 2 * entry.second >= most; })->first;
+}
+
+bool same_place(const Location& a, const Location& b) {
+  if (std::abs(a.height - b.height) > 20) return false;
+  return (a.lon == b.lon && a.lat == b.lat) || chord(frame_at(a.lon, a.lat).up, frame_at(b.lon, b.lat).up) < 1;
+}
+
+}  // namespace
+
+std::vector<Location> locations_of(const Table& table, bool orthometric) {
+  const Numbers lon = table.numbers_or_missing("lon");
+  const Numbers lat = table.numbers_or_missing("lat");
+  const Numbers height = table.numbers_or_missing("height");
+  const Numbers undulation = table.numbers_or_missing("undulation");
+  std::vector<Location> locations(table.rows());
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    if (std::isnan(lon[row] + lat[row] + height[row])) {
+      throw InputError("{}: lat, lon or height is missing{}", table.where(row),
+                       table.has("ztd") ? "; give the stations' positions with --stations FILE" : "");
+    }
+    locations[row] = {lon[row], lat[row], height[row], undulation[row], orthometric};
+  }
+  return locations;
+}
+
+void RecordBuilder::add(const Table& table) {
+  const Texts& names = table.texts("station");
+  const Times& times = table.times("time");
+  const Numbers& ztd = table.numbers("ztd");
+  const Numbers sigma = table.numbers_or_missing("sigma");
+  const std::vector<Location> locations = locations_of(table, orthometric_);
+  std::vector<Growing*> station_of;
+  for (const std::string& name : names.levels()) station_of.push_back(&stations_[name]);
+  const auto first_file = static_cast<std::uint32_t>(files_.size());
+  files_.append_range(table.lines.empty() ? std::vector{table.source()} : table.files.levels());
+
+  for (std::size_t row = 0; row < table.rows(); ++row, ++rows_) {
+    if (until_ && times[row] > *until_) continue;
+    if (std::isnan(ztd[row]) || sigma[row] > largest_sigma) {
+      ++unusable_;
+      continue;
+    }
+    Growing& station = *station_of[names.code(row)];
+    Record& record = station.record;
+    if (record.times.empty()) {
+      record.name = names[row];
+      record.first_row = rows_;
+    } else if (!same_place(record.location, locations[row])) {
+      throw InputError("{}: station {} is somewhere else than in earlier rows; give each place its own name",
+                       table.where(row), quote(names[row]));
+    }
+    if (times[row] < station.located_at) {
+      station.located_at = times[row];
+      record.location = locations[row];
+    }
+    record.times.push_back(times[row]);
+    record.ztd.push_back(ztd[row]);
+    station.origins.push_back(table.lines.empty() ? Origin{first_file, static_cast<std::uint32_t>(row + 1)}
+                                                  : Origin{first_file + table.files.code(row), table.lines[row]});
+  }
+}
+
+std::size_t RecordBuilder::sort_and_merge(Growing& station) const {
+  Record& record = station.record;
+  if (std::ranges::adjacent_find(record.times, std::greater_equal{}) == record.times.end()) return 0;
+  std::vector<std::size_t> order(record.times.size());
+  std::ranges::iota(order, 0U);
+  std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(record.times[i], record.ztd[i]); });
+  const auto where = [&](std::size_t i) {
+    return fmt::format("{}:{}", files_[station.origins[i].file], station.origins[i].line);
+  };
+  std::vector<Time> times;
+  std::vector<double> ztd;
+  for (std::size_t first = 0, last = 0; first < order.size(); first = ++last) {
+    while (last + 1 < order.size() && record.times[order[last + 1]] == record.times[order[first]]) ++last;
+    const std::size_t low = order[first];
+    const std::size_t high = order[last];
+    if (record.ztd[high] - record.ztd[low] > largest_overlap) {
+      throw InputError("{}: the delay of {} at {} is {}, but {} gives {}; remove one of the rows", where(high),
+                       quote(record.name), format_timestamp(record.times[low]), record.ztd[high], where(low),
+                       record.ztd[low]);
+    }
+    times.push_back(record.times[low]);
+    ztd.push_back(std::midpoint(record.ztd[low], record.ztd[high]));
+  }
+  record.times = std::move(times);
+  record.ztd = std::move(ztd);
+  return order.size() - record.times.size();
+}
+
+std::vector<Record> RecordBuilder::finish(const Context& context) && {
+  std::vector<Record> records;
+  std::size_t merged = 0;
+  for (auto& [name, station] : stations_) {
+    merged += sort_and_merge(station);
+    station.origins = std::vector<Origin>();
+    if (!station.record.times.empty()) records.push_back(std::move(station.record));
+  }
+  if (unusable_ > 0)
+    context.notice("left out {} with no delay, or a sigma over {} mm", count_of(unusable_, "row"), largest_sigma);
+  if (merged > 0)
+    context.notice("merged {} of the same station and time, at the middle value", count_of(merged, "repeated row"));
+  if (records.empty()) {
+    throw InputError("no row has a usable delay{}",
+                     unusable_ > 0 ? fmt::format(" with a sigma of at most {} mm", largest_sigma) : " by --until");
+  }
+  return records;
+}
+
+void keep_step(std::vector<Record>& records, Duration step, const Context& context) {
+  const Duration phase = usual_phase(records, step);
+  std::size_t dropped = 0;
+  for (Record& record : records) {
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < record.times.size(); ++i) {
+      if (phase_of(record.times[i], step) != phase) continue;
+      record.times[kept] = record.times[i];
+      record.ztd[kept++] = record.ztd[i];
+    }
+    dropped += record.times.size() - kept;
+    record.times.resize(kept);
+    record.ztd.resize(kept);
+    record.times.shrink_to_fit();
+    record.ztd.shrink_to_fit();
+  }
+  std::erase_if(records, [](const Record& record) { return record.times.empty(); });
+  if (dropped > 0)
+    context.notice("left out {} between the steps of {}", count_of(dropped, "reading"), format_duration(step));
+}
+
+std::pair<Time, Time> time_span(std::span<const Record> records) {
+  std::pair span{Time::max(), Time::min()};
+  for (const Record& record : records)
+    span = {std::min(span.first, record.times.front()), std::max(span.second, record.times.back())};
+  return span;
+}
+
+}  // namespace terracast::ztd
