@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.28)
 project(terracast VERSION 0.1.0 LANGUAGES C CXX)
 
-option(TERRACAST_TESTS "Build the tests" ON)
+option(TERRACAST_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -31,6 +31,7 @@ file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
 add_library(terracast ${library_sources})
 add_library(terracast::terracast ALIAS terracast)
+target_compile_features(terracast PUBLIC cxx_std_23)
 target_include_directories(terracast PUBLIC include)
 target_link_libraries(
   terracast

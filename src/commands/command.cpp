@@ -73,16 +73,17 @@ void Command::execute(bool aligned) {
   if (format() != "csv" && (json_ || !std::ranges::contains(formats_, format()))) {
     throw InputError("{} cannot be written as {}", json_ ? "--json" : "this command's result", format());
   }
-  // Each output is opened first, so that a bad path fails before the work is done.
+  if (format() == "netcdf" && (path == "-" || path.ends_with(".gz")))
+    throw InputError("NetCDF needs a plain file; add -o FILE.nc");
+  if (path != "-") std::ignore = StagedFile(path);  // A bad path should fail before the work is done.
+  Result result = run();
   if (format() == "netcdf") {
-    if (path == "-" || path.ends_with(".gz")) throw InputError("NetCDF needs a plain file; add -o FILE.nc");
     StagedFile file(path);
-    write_netcdf(std::get<Gridded>(run().answer), history_of(options()), file.path());
+    write_netcdf(std::get<Gridded>(result.answer), history_of(options()), file.path());
     file.commit();
     return;
   }
   TextOutput output(path);
-  Result result = run();
   if (const auto* gridded = std::get_if<Gridded>(&result.answer)) result.answer = to_table(*gridded);
   if (const auto* paths = std::get_if<Paths>(&result.answer)) {
     if (!json_) {

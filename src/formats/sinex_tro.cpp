@@ -127,8 +127,12 @@ class SinexReader {
     ZtdRow row{fields.text(0), epoch(fields.text(1)), to_mm * fields.number(2 + total)};
     if (total + 1 < names_.size() && (names_[total + 1] == "STDDEV" || names_[total + 1] == "_SIG"))
       row.sigma = to_mm * fields.number(3 + total);
-    if (index_of("PRESS") < names_.size()) row.pressure = fields.number(2 + index_of("PRESS"));
-    if (index_of("TEMDRY") < names_.size()) row.temp = fields.number(2 + index_of("TEMDRY")) - 273.15;
+    const auto if_given = [&](std::string_view name) {
+      const double value = index_of(name) < names_.size() ? fields.number(2 + index_of(name)) : missing;
+      return value > 0 ? value : missing;
+    };
+    row.pressure = if_given("PRESS");
+    row.temp = if_given("TEMDRY") - 273.15;
     rows_.add(row);
   }
 

@@ -17,16 +17,14 @@ constexpr std::size_t rows_at_once = 1U << 20U;
 constexpr double least_delay = 500;  // mm; on Everest it is about 750.
 constexpr double most_delay = 3200;
 
+/// Names that usually mean a height above sea level are no synonyms of `height`.
 Schema place_schema(bool required) {
   Schema schema = position_schema();
   for (ColumnSpec& column : schema) column.required = column.required && required;
-  schema.insert(schema.end(), {{"height",
-                                number,
-                                required,
-                                {"hgt", "hgt_m", "ellipsoidal_height", "orthometric_height", "altitude", "alt", "h"},
-                                {{"m"}, {"km", 1000}}},
+  schema.insert(schema.end(),
+                {{"height", number, required, {"hgt", "hgt_m", "ellipsoidal_height"}, {{"m"}, {"km", 1000}}},
 
-                               {"undulation", number, false, {"undu", "geoid"}, {{"m"}}}});
+                 {"undulation", number, false, {"undu", "geoid"}, {{"m"}}}});
   return schema;
 }
 

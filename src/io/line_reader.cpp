@@ -5,6 +5,7 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <cerrno>
 #include <system_error>
 
@@ -57,7 +58,9 @@ class LineReader::Source {
     std::size_t out_left = decoded.size();
     const bool valid = iconv(decoder_, &in, &in_left, &out, &out_left) != static_cast<std::size_t>(-1) ||
                        errno == EINVAL;  // A character continues in the next chunk.
-    text.append(decoded.data(), out);
+    decoded.resize(decoded.size() - out_left);
+    boost::algorithm::replace_all(decoded, "\u00A0", " ");  // The no-break space of text pasted from a page.
+    text += decoded;
     bytes_.erase(0, bytes_.size() - in_left);
     return valid ? Status::more : Status::bad_bytes;
   }

@@ -155,7 +155,7 @@ def test_a_bad_station_is_screened_and_named(terracast, stations):
         "predict",
         terracast.write("in.csv", rows),
         "--at",
-        terracast.write("at", ["lat,lon,h", f"{lat},{lon},0"]),
+        terracast.write("at", ["lat,lon,height", f"{lat},{lon},0"]),
     )
     assert "screened out 1 station at epochs where the neighbours disagree, most often 'S007'" in done.stderr
     assert float(done.stdout.splitlines()[1].split(",")[5]) == pytest.approx(2295 + 3 * float(lat), abs=1)
@@ -227,3 +227,9 @@ def test_scores_by_station_add_up(terracast, delays, plan):
     squares = sum(int(row["n"]) * float(row["rmse"]) ** 2 for row in stations)
     assert math.sqrt(squares / int(overall["n"])) == pytest.approx(float(overall["rmse"]), abs=1e-3)
     assert float(overall["skill"]) > 0
+
+
+def test_the_case_of_a_name_does_not_split_a_station(terracast, delays):
+    expected = terracast.table("ztd", "evaluate", terracast.write("a.csv", delays))
+    mixed = [line.replace("S", "s") if number % 2 else line for number, line in enumerate(delays)]
+    assert terracast.table("ztd", "evaluate", terracast.write("b.csv", mixed)) == expected

@@ -1,8 +1,10 @@
 """Tropospheric delay on real observations, and against the climatologies' own programs. Errors are in mm."""
 
+import collections
 import csv
 import gzip
 import math
+import random
 
 import pytest
 
@@ -125,3 +127,15 @@ def test_reads_published_files(terracast, folder, name, first):
 
 def test_refuses_metres_under_a_millimetre_header(terracast, folder):
     assert "look like metres" in terracast.refusal("ztd", "convert", folder / "formats/malformed_units_2024_131.tro")
+
+
+@pytest.mark.parametrize("name", ["sirgas_2012_jan_aug", "california_2016"])
+def test_intervals_hold_for_one_epoch_of_a_small_network(terracast, folder, name):
+    header, *lines = gzip.decompress((folder / f"{name}.csv.gz").read_bytes()).decode().splitlines()
+    epochs = collections.defaultdict(list)
+    for line in lines:
+        epochs[line.split(",")[1]].append(line)
+    draw, candidates = random.Random(1), [rows for rows in epochs.values() if len(rows) >= 15]
+    networks = ([header, *draw.sample(draw.choice(candidates), 15)] for _ in range(60))
+    coverages = [scores(terracast, terracast.write("in.csv", rows))["auto"][1] for rows in networks]
+    assert 0.9 <= sum(coverages) / len(coverages) <= 0.98

@@ -27,7 +27,7 @@ TEST(TableReader, ReadsEveryLayoutAlike) {
            "\xEF\xBB\xBFTime;Height\r\n02.01.2024;1,5\r\n;\r\n13.01.2024;-2\r\n",
            "height\tnote\tDATE\r1.5\t\t01/02/2024\r-2\ta b\t01/13/2024",
            "Time and height of the mast\n\n# comment\n date , Elevation ,\n02/01/2024, 1.5 ,\n13/01/2024,\u22122,\n",
-           "# mjd  height [m]\n 60311   1.5\n 60322  -2\n",
+           "# mjd  height [m]\n 60311\u00A0 1.5\n 60322  -2\n",
            "\"time\",\"height\",\"note\"\n\"2024-01-02\",\"1,5\",\"two\nlines, \"\"quoted\"\"\"\n2024-01-13,-2,\n",
            "year,month,day,height\n-,-,-,mm\n2024,1,2,1500\n2024,1,13,-2000\n",
            "year|doy|height_mm\n2024|2|1.5e3\nyear|doy|height_mm\n2024|13|-2e3\n",

@@ -42,6 +42,12 @@ struct Prior {
 [[nodiscard]] std::vector<double> fit_parameters(std::span<const Observed> data, std::span<const Prior> priors,
                                                  std::vector<double> start = {}, const DescentOptions& options = {});
 
+/// A posterior variance takes the parameters as known. When they were fitted to few values, it is too small by about
+/// this factor: Akaike's (1970) final prediction error, to first order.
+[[nodiscard]] inline double optimism(std::size_t parameters, std::size_t values) {
+  return 1 + 2 * static_cast<double>(parameters) / static_cast<double>(values);
+}
+
 /// A process conditioned on its observations. It is immutable, so threads may share it.
 /// `cross` is always the covariance of the sites (rows) with the quantities to predict (columns).
 class Posterior {

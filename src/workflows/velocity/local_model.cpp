@@ -167,10 +167,16 @@ class Fitter {
   }
 
   std::unique_ptr<Field> finish() && {
+    // Scaling signal and noise alike leaves the estimate as it is, and widens every error.
+    const double widening = optimism(theta_.size(), charted_.velocities.values().size());
     for (std::size_t k = 0; k < data_.size(); ++k) {
-      components_[k].posterior = Posterior(data_[k].covariance(theta_).values, data_[k].targets);
-      components_[k].variance = std::exp(2 * theta_[log_amplitude + k]);
+      Matrix covariance = data_[k].covariance(theta_).values;
+      scale(covariance.values(), widening);
+      components_[k].posterior = Posterior(std::move(covariance), data_[k].targets);
+      components_[k].variance = widening * std::exp(2 * theta_[log_amplitude + k]);
+      components_[k].offset_variance *= widening;
     }
+    for (const std::size_t noise : {log_nugget, log_error_scale}) theta_[noise] += std::log(widening) / 2;
     return std::make_unique<LocalModel>(chart_, charted_.sites, theta_, std::move(components_));
   }
 

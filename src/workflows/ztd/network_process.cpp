@@ -102,7 +102,8 @@ Epoch solve_epoch(MatrixView precision, const Matrix& values, std::vector<double
   }
 }
 
-/// Evenly spread among all readings, so busy periods count for more.
+/// Evenly spread among all readings, and six hours apart or more: closer epochs show the same weather, and would
+/// outweigh the priors without adding evidence.
 std::vector<Time> sample_times(std::span<const Residuals> stations) {
   std::vector<Time> times;
   for (const Residuals& station : stations) {
@@ -111,19 +112,25 @@ std::vector<Time> sample_times(std::span<const Residuals> stations) {
   }
   std::ranges::sort(times);
   std::vector<Time> chosen;
-  for (std::size_t i = 0; i < times.size(); i += times.size() / most_fitted + 1) chosen.push_back(times[i]);
-  chosen.erase(std::ranges::unique(chosen).begin(), chosen.end());
+  for (std::size_t i = 0; i < times.size(); i += times.size() / most_fitted + 1) {
+    if (chosen.empty() || times[i] >= chosen.back() + std::chrono::hours{6}) chosen.push_back(times[i]);
+  }
   return chosen;
 }
 
+struct Fitted {
+  std::vector<double> theta;
+  double optimism = 1;
+};
+
 /// By maximum likelihood under weak priors, with epochs taken as independent and screened with the priors' means.
-std::vector<double> fit_covariance(std::span<const Residuals> all, double memory) {
+Fitted fit_covariance(std::span<const Residuals> all, double memory) {
   const std::size_t count = std::min(all.size(), most_fitted);
   std::vector<Residuals> stations;
   for (std::size_t i = 0; i < count; ++i) stations.push_back(all[i * all.size() / count]);
   std::vector<double> start;
   for (const Prior& prior : priors()) start.push_back(prior.mean);
-  if (count < 3) return start;  // Two stations cannot tell one scale from another.
+  if (count < 3) return {start};  // Two stations cannot tell one scale from another.
 
   std::vector data{observed_at(stations)};
   const Matrix precision = precision_of(data[0], start);
@@ -142,7 +149,10 @@ std::vector<double> fit_covariance(std::span<const Residuals> all, double memory
     const Epoch epoch = solve_epoch(precision, values, std::move(extra));
     for (const std::size_t i : epoch.inverse.sites()) targets(i, t) = missing;
   }
-  return fit_parameters(data, priors(), start, {40, 1e-4 * static_cast<double>(targets.values().size())});
+  const auto values = static_cast<std::size_t>(
+      std::ranges::count_if(targets.values(), [](double value) { return !std::isnan(value); }));
+  return {fit_parameters(data, priors(), start, {40, 1e-4 * static_cast<double>(values)}),
+          optimism(start.size(), values)};
 }
 
 class NetworkProcess final : public ResidualModel {
@@ -151,9 +161,9 @@ class NetworkProcess final : public ResidualModel {
       : stations_(std::move(stations)),
         base_variance_(base_variance(stations_, base_error)),
         memory_(fit_memory(stations_, base_variance_)),
-        theta_(fit_covariance(stations_, memory_)),
+        fitted_(fit_covariance(stations_, memory_)),
         data_(observed_at(stations_)),
-        precision_(precision_of(data_, theta_)),
+        precision_(precision_of(data_, fitted_.theta)),
         variances_(prior_variances(data_.sites)),
         index_(positions_of(stations_)) {}
 
@@ -184,17 +194,17 @@ class NetworkProcess final : public ResidualModel {
 
   /// Of an observation at each point.
   [[nodiscard]] std::vector<double> prior_variances(MatrixView points) const {
-    std::vector<double> result(points.rows(), std::exp(2 * theta_[nugget]));
+    std::vector<double> result(points.rows(), std::exp(2 * fitted_.theta[nugget]));
     for (std::size_t i = 0; i < result.size(); ++i) {
       for (const std::size_t p : {broad, fine})
-        result[i] += std::exp(2 * (theta_[p] - points(i, 3) * std::exp(-theta_[p + 3])));
+        result[i] += std::exp(2 * (fitted_.theta[p] - points(i, 3) * std::exp(-fitted_.theta[p + 3])));
     }
     return result;
   }
 
   [[nodiscard]] Targets prepare(std::span<const Location> sites) const {
     const Matrix points = coordinates(sites);
-    Targets targets{kernel().covariance(theta_, data_.sites, points, false).values, {}, prior_variances(points)};
+    Targets targets{kernel().covariance(fitted_.theta, data_.sites, points, false).values, {}, prior_variances(points)};
     targets.precise = product(precision_, targets.cross);
     for (std::size_t i = 0; i < sites.size(); ++i) {
       targets.unexplained.push_back(targets.prior[i] - dot(targets.cross.col(i), targets.precise.col(i)));
@@ -228,7 +238,8 @@ class NetworkProcess final : public ResidualModel {
       const double left = targets.unexplained[site] + losses[q];
       // A calm epoch says little about places that the network does not reach.
       const double unreached = std::pow(left / targets.prior[site], 2);
-      const double variance = left * std::lerp(epoch.roughness, std::max(epoch.roughness, 1.0), unreached);
+      const double plug_in = left * std::lerp(epoch.roughness, std::max(epoch.roughness, 1.0), unreached);
+      const double variance = std::min(fitted_.optimism * plug_in, std::max(plug_in, base_variance_));
       out[q] = faded({dot(targets.cross.col(site), epoch.weights.values()), std::lerp(base_variance_, variance, known)},
                      targets.nearness[site], base_variance_);
     }
@@ -237,7 +248,7 @@ class NetworkProcess final : public ResidualModel {
   std::vector<Residuals> stations_;
   double base_variance_;
   double memory_;
-  std::vector<double> theta_;
+  Fitted fitted_;
   Observed data_;
   Matrix precision_;
   std::vector<double> variances_;

@@ -56,7 +56,7 @@ void RecordBuilder::add(const Table& table) {
   const Numbers sigma = table.numbers_or_missing("sigma");
   const std::vector<Location> locations = locations_of(table, orthometric_);
   std::vector<Growing*> station_of;
-  for (const std::string& name : names.levels()) station_of.push_back(&stations_[name]);
+  for (const std::string& name : names.levels()) station_of.push_back(&stations_[lower(name)]);
   const auto first_file = static_cast<std::uint32_t>(files_.size());
   files_.append_range(table.lines.empty() ? std::vector{table.source()} : table.files.levels());
 

@@ -28,7 +28,8 @@ class RecordBuilder {
  public:
   RecordBuilder(bool orthometric, std::optional<Time> until) : orthometric_(orthometric), until_(until) {}
 
-  /// Leaves out rows without a delay, and those with a `sigma` over 50 mm, as from a filter that has not converged.
+  /// Names match in any letter case. Leaves out rows without a delay, and those with a `sigma` over 50 mm, as from a
+  /// filter that has not converged.
   /// @throws InputError if a station has no position, or has two that are over 1 km or 20 m in height apart.
   void add(const Table& table);
 
