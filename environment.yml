@@ -1,7 +1,6 @@
 name: terracast
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   # Toolchain
   - cxx-compiler=2.0

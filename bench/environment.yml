@@ -1,7 +1,6 @@
 name: terracast-bench
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.13
   - numpy=2.*

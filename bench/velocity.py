@@ -1,4 +1,4 @@
-"""A fit plus a 0.1 degree grid of values, beside Verde and GMT's gpsgridder. The peers' settings are given, not tuned."""
+"""A fit plus a 0.1 degree grid of values, beside Verde and GMT's gpsgridder. The peers' settings are given."""
 
 import gzip
 import tempfile

@@ -50,11 +50,10 @@ def large_network(folder: Path) -> None:
         file.write("station,time,lat,lon,height,ztd\n")
         for s in range(300):
             place = f"{40 + s // 20 * 0.6:.1f},{s % 20 * 0.9:.1f},{s}"
-            file.writelines(
-                f"S{s},{time},{place},{2400 - 0.3 * s + 40 * math.sin(i / 170 + s % 20 / 9) + 2 * math.sin(i * i + s):.1f}\n"
-                for i, time in enumerate(times)
-                if (i // 500 + s) % 50
-            )
+            for i, time in enumerate(times):
+                if (i // 500 + s) % 50:  # Each station is down a fiftieth of the time.
+                    ztd = 2400 - 0.3 * s + 40 * math.sin(i / 170 + s % 20 / 9) + 2 * math.sin(i * i + s)
+                    file.write(f"S{s},{time},{place},{ztd:.1f}\n")
     for name, *more in ("evaluate", "--folds", 5), ("predict", "--horizon", "24h"):
         cost, _ = run([ROOT / "build/terracast", "ztd", name, folder / "year.csv", *more, "--gpt3-grid", GRID, "-q"])
         report(f"{name}, a year of 5-minute data from 300 stations, command", cost, {})

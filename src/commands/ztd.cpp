@@ -32,7 +32,7 @@ class ZtdCommand : public Command {
 
   [[nodiscard]] Table read_table(const Context& context) const {
     std::vector<Table> pieces;
-    read_pieces(context, [&](Table piece) { pieces.push_back(rows_until(piece, until_)); });
+    read_pieces(context, [&](const Table& piece) { pieces.push_back(rows_until(piece, until_)); });
     return stacked(std::move(pieces));
   }
 

@@ -31,6 +31,19 @@ std::string variant_of(const std::string& method) {
   return open == std::string::npos ? "" : method.substr(open, method.find(']') + 1 - open);
 }
 
+void add_rows(TableBuilder& table, const Trial& trial, const std::vector<Score>& cells,
+              const std::vector<Score>* baseline, std::span<const Site> sites, const ScoreLayout& layout) {
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    if (cells[i].count() == 0) continue;
+    const std::size_t site = i / (layout.leads.size() + 1);
+    const std::size_t lead = i % (layout.leads.size() + 1);
+    table.row().text("method", trial.method).text("variable", trial.variable);
+    if (layout.by_station) table.text("station", site < sites.size() ? sites[site].station : "all");
+    if (!layout.leads.empty()) table.number("lead", lead < layout.leads.size() ? layout.leads[lead] : missing);
+    add_score_cells(table, cells[i], baseline == nullptr ? missing : (*baseline)[i].mae(), layout);
+  }
+}
+
 }  // namespace
 
 void Score::add(const Prediction& prediction) {
@@ -68,25 +81,17 @@ void add_score_cells(TableBuilder& table, const Score& score, double baseline_ma
 }
 
 Table score_table(const Evaluation& evaluation, const ScoreLayout& layout) {
-  const std::size_t sites = layout.by_station ? evaluation.sites.size() : 0;
+  const auto sites = std::span(evaluation.sites).first(layout.by_station ? evaluation.sites.size() : 0);
   std::map<std::pair<std::string, std::string>, std::vector<Score>> scores;
   for (const Trial& trial : evaluation.trials)
-    scores[{trial.method, trial.variable}] = score_cells(trial, layout, sites);
+    scores[{trial.method, trial.variable}] = score_cells(trial, layout, sites.size());
 
   TableBuilder table;
   for (const Trial& trial : evaluation.trials) {
     auto baseline = scores.find({layout.baseline + variant_of(trial.method), trial.variable});
     if (baseline == scores.end()) baseline = scores.find({layout.baseline, trial.variable});
-    const std::vector<Score>& own = scores[{trial.method, trial.variable}];
-    for (std::size_t i = 0; i < own.size(); ++i) {
-      if (own[i].count() == 0) continue;
-      const std::size_t site = i / (layout.leads.size() + 1);
-      const std::size_t lead = i % (layout.leads.size() + 1);
-      table.row().text("method", trial.method).text("variable", trial.variable);
-      if (layout.by_station) table.text("station", site < sites ? evaluation.sites[site].station : "all");
-      if (!layout.leads.empty()) table.number("lead", lead < layout.leads.size() ? layout.leads[lead] : missing);
-      add_score_cells(table, own[i], baseline == scores.end() ? missing : baseline->second[i].mae(), layout);
-    }
+    add_rows(table, trial, scores[{trial.method, trial.variable}],
+             baseline == scores.end() ? nullptr : &baseline->second, sites, layout);
   }
   Table result = table.finish();
   if (result.rows() == 0) throw InputError("there is nothing to score: no prediction has an observation");

@@ -8,10 +8,16 @@ namespace terracast {
 /// `station` (optional), `lon` and `lat`, with their usual other names.
 [[nodiscard]] Schema position_schema();
 
+/// Those, with `height` and an optional `undulation`. Names that usually mean a height above sea level are no synonyms.
+[[nodiscard]] Schema place_schema(bool required);
+
 /// @throws InputError, saying that the value is not `what`, if the table has the column and a value is out of range.
 void check_range(const Table& table, std::string_view column, double low, double high, std::string_view what);
 
 /// Longitudes may follow any convention from -360 to 360.
 void check_positions(const Table& table);
+
+/// Positions, heights and undulations.
+void check_places(const Table& table);
 
 }  // namespace terracast

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <map>
 
 #include "positions.hpp"
 #include "terracast/io/table_reader.hpp"
@@ -16,17 +15,6 @@ using enum ColumnSpec::Kind;
 constexpr std::size_t rows_at_once = 1U << 20U;
 constexpr double least_delay = 500;  // mm; on Everest it is about 750.
 constexpr double most_delay = 3200;
-
-/// Names that usually mean a height above sea level are no synonyms of `height`.
-Schema place_schema(bool required) {
-  Schema schema = position_schema();
-  for (ColumnSpec& column : schema) column.required = column.required && required;
-  schema.insert(schema.end(),
-                {{"height", number, required, {"hgt", "hgt_m", "ellipsoidal_height"}, {{"m"}, {"km", 1000}}},
-
-                 {"undulation", number, false, {"undu", "geoid"}, {{"m"}}}});
-  return schema;
-}
 
 Schema weather_schema() {
   return {{"pressure", number, false, {"press", "pres"}, {{"hpa"}, {"mbar"}, {"mb"}, {"pa", 0.01}, {"kpa", 10}}},
@@ -69,12 +57,6 @@ void from_raider(Table& table, const Context& context) {
   context.notice("{}: left out {} whose delay equals its sigma", table.source(),
                  count_of(table.rows() - sound.size(), "corrupt row"));
   table = table.select(sound);
-}
-
-void check_places(const Table& table) {
-  check_positions(table);
-  check_range(table, "height", -500, 9000, "a height in m, from -500 to 9000");
-  check_range(table, "undulation", -120, 120, "a geoid undulation in m");
 }
 
 /// Blanks the values outside a range. If those are most of them, the unit must be wrong.
@@ -138,63 +120,6 @@ void read_ztd(LineReader& lines, const Context& context, const std::function<voi
     if (is_raider) from_raider(table, context);
     use(tidied(std::move(table), lines, context));
   });
-}
-
-Table read_station_positions(LineReader& lines) {
-  Schema geodetic = place_schema(true);
-  geodetic.front().required = true;
-  const Schema cartesian{geodetic.front(), {"x"}, {"y"}, {"z"}};
-  const bool is_cartesian =
-      header_of(lines, geodetic).bindings.empty() && !header_of(lines, cartesian).bindings.empty();
-  Table table = read_table(lines, is_cartesian ? cartesian : geodetic);
-  if (is_cartesian) {
-    TableBuilder places;
-    for (std::size_t row = 0; row < table.rows(); ++row) {
-      const Geodetic place = to_geodetic({table.numbers("x")[row], table.numbers("y")[row], table.numbers("z")[row]});
-      places.row().number("lon", place.lon).number("lat", place.lat).number("height", place.height);
-    }
-    table.columns.append_range(places.finish().columns);
-  }
-  check_places(table);
-  return table;
-}
-
-void apply_positions(Table& observations, const Table& positions) {
-  constexpr std::size_t ambiguous = std::string::npos;
-  std::map<std::string, std::size_t> by_name;
-  std::map<std::string, std::size_t> by_code;
-  const Texts& listed = positions.texts("station");
-  for (std::size_t row = 0; row < positions.rows(); ++row) {
-    const std::string name = lower(listed[row]);
-    const auto [entry, is_new] = by_name.try_emplace(name, row);
-    for (const char* column : {"lat", "lon", "height"}) {
-      if (is_new || positions.numbers(column)[row] == positions.numbers(column)[entry->second]) continue;
-      throw InputError("{}: {} has another position at {}", positions.where(row), quote(listed[row]),
-                       positions.where(entry->second));
-    }
-    if (is_new && name.size() == 9 && !by_code.try_emplace(name.substr(0, 4), row).second)
-      by_code[name.substr(0, 4)] = ambiguous;
-  }
-  std::vector<std::size_t> row_of;
-  for (const std::string& spelled : observations.texts("station").levels()) {
-    const std::string name = lower(spelled);
-    const std::string code = name.size() == 9 ? name.substr(0, 4) : name;
-    if (by_name.contains(name) || by_name.contains(code)) {
-      row_of.push_back(by_name.at(by_name.contains(name) ? name : code));
-    } else {
-      row_of.push_back(by_code.contains(name) ? by_code.at(name) : ambiguous);
-    }
-  }
-  for (const char* name : {"lat", "lon", "height", "undulation"}) {
-    if (!positions.has(name)) continue;
-    if (!observations.has(name)) observations.columns.push_back({name, Numbers(observations.rows(), missing)});
-    const Texts& stations = observations.texts("station");
-    const Numbers& given = positions.numbers(name);
-    auto& values = std::get<Numbers>(observations.column(name).cells);
-    for (std::size_t row = 0; row < values.size(); ++row) {
-      if (row_of[stations.code(row)] != ambiguous) values[row] = given[row_of[stations.code(row)]];
-    }
-  }
 }
 
 Table read_ztd_points(LineReader& lines) {

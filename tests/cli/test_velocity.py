@@ -123,7 +123,7 @@ def test_vertical_rates_are_interpolated(terracast, stations, method):
     # The rates span 2 to 8. At the edge of a cluster, klsc falls back towards its mean.
     assert float(row["vu"]) == pytest.approx(4, abs=0.5 if method == "klsc" else 0.1)
     assert float(row["vu_lo"]) < 4 < float(row["vu_hi"])
-    assert [s["n"] for s in terracast.table("velocity", "evaluate", *arguments) if s["variable"] == "vu"][0] == "149"
+    assert {s["n"] for s in terracast.table("velocity", "evaluate", *arguments) if s["variable"] == "vu"} == {"149"}
 
 
 def test_xarray_opens_the_grid_and_finds_the_point_values(terracast, stations):

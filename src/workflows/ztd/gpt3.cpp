@@ -32,7 +32,7 @@ struct Corners {
 
 inline Corners corners_of(const Location& at, double spacing) {
   const double per_degree = 1 / spacing;
-  const auto columns = static_cast<std::size_t>(360 * per_degree + 0.5);
+  const auto columns = static_cast<std::size_t>(360 / spacing);
   const std::size_t rows = columns / 2;
   const double east = (at.lon - 360 * std::floor(at.lon / 360)) * per_degree;
   const double south = (90 - at.lat) * per_degree;
@@ -78,7 +78,7 @@ struct Block {
   using Row = std::array<double, block>;
   Row cosine, sine, cos_twice_lat, height, orthometric;
   std::array<Row, 4> weight;
-  std::array<std::array<Row, 8>, 4> node;  ///< By corner, then by Weather.
+  std::array<std::array<Eight, block>, 4> node;  ///< By corner, point and Weather.
 };
 
 TERRACAST_VECTORIZED void gather(Block& b, std::span<const Gpt3::Terms> grid, double spacing,
@@ -98,8 +98,7 @@ TERRACAST_VECTORIZED void gather(Block& b, std::span<const Gpt3::Terms> grid, do
     b.orthometric[i] = location.orthometric ? 1 : 0;
     for (std::size_t k = 0; k < 4; ++k) {
       b.weight[k][i] = corners.weights[k];
-      const Eight values = in_season(grid[corners.cells[k]], b.cosine[i], b.sine[i]);
-      for (std::size_t q = 0; q < values.size(); ++q) b.node[k][q][i] = values[q];
+      b.node[k][i] = in_season(grid[corners.cells[k]], b.cosine[i], b.sine[i]);
     }
   }
 }
@@ -107,7 +106,7 @@ TERRACAST_VECTORIZED void gather(Block& b, std::span<const Gpt3::Terms> grid, do
 /// Reduces each corner to the point's height first, and only then interpolates.
 TERRACAST_VECTORIZED void reduce(Block& b, std::span<Atmosphere> out) {
   for (std::size_t k = 0; k < 4; ++k) {
-    for (std::size_t i = 0; i < block; ++i) b.height[i] += b.orthometric[i] * b.weight[k][i] * b.node[k][undulation][i];
+    for (std::size_t i = 0; i < block; ++i) b.height[i] += b.orthometric[i] * b.weight[k][i] * b.node[k][i][undulation];
   }
   Block::Row p{};
   Block::Row t{};
@@ -119,18 +118,18 @@ TERRACAST_VECTORIZED void reduce(Block& b, std::span<Atmosphere> out) {
     Block::Row dry{};
     Block::Row wet{};
     for (std::size_t i = 0; i < block; ++i) {
-      const double above = b.height[i] - n[undulation][i] - n[ground][i];
-      dry[i] = -above * standard_gravity / (dry_air_constant * n[temperature][i] * (1 + 0.6077 * n[humidity][i]));
-      wet[i] = dry[i] * (n[lambda][i] + 1);
-      t[i] += b.weight[k][i] * (n[temperature][i] + n[lapse_rate][i] * above);
+      const double above = b.height[i] - n[i][undulation] - n[i][ground];
+      dry[i] = -above * standard_gravity / (dry_air_constant * n[i][temperature] * (1 + 0.6077 * n[i][humidity]));
+      wet[i] = dry[i] * (n[i][lambda] + 1);
+      t[i] += b.weight[k][i] * (n[i][temperature] + n[i][lapse_rate] * above);
     }
     exp_in_place(dry);
     exp_in_place(wet);
     for (std::size_t i = 0; i < block; ++i) {
-      p[i] += b.weight[k][i] * n[pressure][i] * dry[i];
-      e[i] += b.weight[k][i] * n[pressure][i] * wet[i] * n[humidity][i] / (0.622 + 0.378 * n[humidity][i]);
-      tm[i] += b.weight[k][i] * n[mean_temperature][i];
-      decrease[i] += b.weight[k][i] * n[lambda][i];
+      p[i] += b.weight[k][i] * n[i][pressure] * dry[i];
+      e[i] += b.weight[k][i] * n[i][pressure] * wet[i] * n[i][humidity] / (0.622 + 0.378 * n[i][humidity]);
+      tm[i] += b.weight[k][i] * n[i][mean_temperature];
+      decrease[i] += b.weight[k][i] * n[i][lambda];
     }
   }
   for (std::size_t i = 0; i < out.size(); ++i) {
@@ -155,7 +154,7 @@ Gpt3::Gpt3(MatrixView grid, bool seasonal)
   constexpr std::array<Source, 6> weather{{{2, 0.01}, {7, 1}, {12, 1e-3}, {17, 1e-3}, {34, 1}, {39, 1}}};
   constexpr std::array<Source, 6> mapping{{{24, 1e-3}, {29, 1e-3}, {44, 0.01}, {49, 0.01}, {54, 0.01}, {59, 0.01}}};
   for (std::size_t cell = 0; cell < grid.cols(); ++cell) {
-    for (std::size_t h = 0; h < (seasonal ? 5 : 1); ++h) {
+    for (std::size_t h = 0; h < (seasonal ? 5U : 1U); ++h) {
       for (std::size_t q = 0; q < weather.size(); ++q) {
         weather_[cell].by_harmonic[h][q] = weather[q].factor * grid(weather[q].first_field + h, cell);
         mapping_[cell].by_harmonic[h][q] = mapping[q].factor * grid(mapping[q].first_field + h, cell);

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "background.hpp"
+#include "delay_columns.hpp"
 #include "terracast/core/parallel.hpp"
 #include "terracast/stats/distributions.hpp"
 #include "terracast/workflows/ztd/physics.hpp"
@@ -91,58 +92,6 @@ class Predictor {
   std::vector<std::size_t> fitted_;  ///< The record of each fitting station.
   std::unique_ptr<ResidualModel> model_;
 };
-
-/// The climatology's air, with what was measured in its place. Either may be missing.
-Atmosphere with_measured(Atmosphere air, const Location& location, double pressure, double celsius) {
-  if (!std::isnan(pressure)) {
-    air.pressure = pressure;
-    air.zhd = hydrostatic_delay(pressure, gravity_factor(std::cos(2 * degree * location.lat), location.height));
-  }
-  if (!std::isnan(celsius)) {
-    air.temperature = celsius + zero_celsius;
-    air.mean_temperature = bevis_mean_temperature(air.temperature);
-  }
-  return air;
-}
-
-/// Columns of delays, filled row by row from any thread.
-class DelayColumns {
- public:
-  explicit DelayColumns(std::size_t rows) {
-    for (const auto& [name, meaning] : {std::pair{"ztd", "zenith total delay"},
-                                        {"ztd_lo", "lower end of the interval of ztd"},
-                                        {"ztd_hi", "upper end of the interval of ztd"},
-                                        {"zhd", "zenith hydrostatic delay"},
-                                        {"zwd", "zenith wet delay"},
-                                        {"pwv", "precipitable water"}}) {
-      table_.columns.push_back(
-          {.name = name, .cells = Numbers(rows, missing), .decimals = decimals, .unit = "mm", .meaning = meaning});
-    }
-  }
-
-  /// The wet part is what the hydrostatic part leaves. Water cannot be negative, though that can.
-  void set(std::size_t row, const Atmosphere& air, double ztd, double half_width) {
-    const double zwd = ztd - air.zhd;
-    const std::array values{ztd,
-                            ztd - half_width,
-                            ztd + half_width,
-                            air.zhd,
-                            zwd,
-                            std::isnan(zwd) ? missing : precipitable_water(std::max(zwd, 0.0), air.mean_temperature)};
-    for (std::size_t c = 0; c < values.size(); ++c) std::get<Numbers>(table_.columns[c].cells)[row] = values[c];
-  }
-
-  [[nodiscard]] Table finish() && { return std::move(table_); }
-
- private:
-  Table table_;
-};
-
-Column pressure_sources(const Numbers& pressure) {
-  Texts sources;
-  for (const double value : pressure) sources.push_back(std::isnan(value) ? "model" : "measured");
-  return {"pressure_source", std::move(sources)};
-}
 
 void add_slant_delays(Table& result, const Table& points, std::span<const Location> locations,
                       const Climatology& climatology) {
@@ -250,27 +199,6 @@ Gridded predict_grid(std::vector<Record> records, const Grid& grid, std::span<co
                                    .unit = "m",
                                    .meaning = orthometric ? "height above the geoid" : "height above the ellipsoid"});
   return result;
-}
-
-Table precipitable_water(Table observations, bool orthometric, const Gpt3Source& gpt3, const std::string& base) {
-  const std::vector<Location> locations = locations_of(observations, orthometric);
-  const Numbers pressure = observations.numbers_or_missing("pressure");
-  const Numbers temperature = observations.numbers_or_missing("temp");
-  const Numbers& ztd = observations.numbers("ztd");
-  const bool all_measured =
-      !std::isnan(std::reduce(pressure.begin(), pressure.end()) + std::reduce(temperature.begin(), temperature.end()));
-  const std::vector<Atmosphere> air = all_measured
-                                          ? std::vector<Atmosphere>(locations.size())
-                                          : climatology_named(base, gpt3)->at(locations, observations.times("time"));
-  DelayColumns delays(locations.size());
-  for (std::size_t row = 0; row < locations.size(); ++row) {
-    delays.set(row, with_measured(air[row], locations[row], pressure[row], temperature[row]), ztd[row], missing);
-  }
-  Table parts = std::move(delays).finish();
-  for (const char* name : {"zhd", "zwd", "pwv"})
-    observations.columns.push_back({name, std::move(parts.column(name).cells), 3});
-  observations.columns.push_back(pressure_sources(pressure));
-  return observations;
 }
 
 }  // namespace terracast::ztd
