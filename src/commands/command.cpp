@@ -73,8 +73,9 @@ void Command::execute(bool aligned) {
   if (format() != "csv" && (json_ || !std::ranges::contains(formats_, format()))) {
     throw InputError("{} cannot be written as {}", json_ ? "--json" : "this command's result", format());
   }
-  if (format() == "netcdf" && (path == "-" || path.ends_with(".gz")))
+  if (format() == "netcdf" && (path == "-" || path.ends_with(".gz"))) {
     throw InputError("NetCDF needs a plain file; add -o FILE.nc");
+  }
   if (path != "-") std::ignore = StagedFile(path);  // A bad path should fail before the work is done.
   Result result = run();
   if (format() == "netcdf") {

@@ -36,12 +36,17 @@ class ZtdCommand : public Command {
     return stacked(std::move(pieces));
   }
 
-  [[nodiscard]] std::vector<ztd::Record> read_records(const Context& context) const {
+  /// Turns a fraction in `train` into a time. With `whole_input` it counts the rows after --until too, so that predict
+  /// fits what evaluate fits on the same file.
+  [[nodiscard]] std::vector<ztd::Record> read_records(std::optional<TrainingSpan>& train, bool whole_input,
+                                                      const Context& context) const {
     if (inputs_.empty()) return {};
     ztd::RecordBuilder builder(orthometric_, until_);
     read_pieces(context, [&](const Table& piece) { builder.add(piece); });
+    const Time last_of_input = builder.last_time();
     std::vector<ztd::Record> records = std::move(builder).finish(context);
     const auto [first, last] = ztd::time_span(records);
+    if (train) train = {train->end(first, whole_input ? last_of_input : last)};
     context.notice("{} from {} to {}", count_of(records.size(), "station"), format_timestamp(first),
                    format_timestamp(last));
     return records;
@@ -51,8 +56,9 @@ class ZtdCommand : public Command {
     return [this, &context, loaded = std::make_shared<std::shared_ptr<const ztd::Gpt3>>()](bool required) {
       if (*loaded) return *loaded;
       std::vector<std::string> paths = grid_ ? std::vector{*grid_} : find_data({{"gpt3_1.grd"}});
-      if (paths.empty())
+      if (paths.empty()) {
         paths = required ? std::vector{installed_path(named(datasets(), "gpt3_5"))} : find_data({{"gpt3_5.grd"}});
+      }
       if (paths.empty()) return *loaded;
       LineReader lines = open(paths.front(), {});
       *loaded = std::make_shared<ztd::Gpt3>(read_gpt3_grid(lines), !static_);
@@ -105,21 +111,23 @@ class Predict final : public ZtdCommand {
     if (std::ranges::count(std::array{on_grid, points_.has_value(), horizon_.has_value()}, true) != 1) {
       throw InputError("give one of --at POINTS, a grid (-R, -I and --height) or --horizon");
     }
-    if (on_grid && !(region_ && spacing_ && height_))
+    if (on_grid && !(region_ && spacing_ && height_)) {
       throw InputError("a grid needs -R, -I and --height, in m or as a terrain file");
-    std::vector<ztd::Record> records = read_records(context);
-    if (horizon_) return {ztd::predict_ahead(records, *horizon_, gpt3(context), settings_, context)};
+    }
+    ztd::PredictOptions settings = settings_;
+    std::vector<ztd::Record> records = read_records(settings.common.train, true, context);
+    if (horizon_) return {ztd::predict_ahead(records, *horizon_, gpt3(context), settings, context)};
     const bool above_sea = orthometric() || orthometric_targets_;
     if (points_) {
       Table points = read({*points_}, read_ztd_points);
       if (points.has("time") && time_) throw InputError("--time: the points have times of their own");
       if (!points.has("time")) points.columns.push_back({"time", Times(points.rows(), time_for(records))});
-      return {ztd::predict_at(std::move(records), points, above_sea, gpt3(context), settings_, context)};
+      return {ztd::predict_at(std::move(records), points, above_sea, gpt3(context), settings, context)};
     }
     const Grid grid = make_grid(region_.value_or(Region{}), spacing_.value_or(Spacing{}), context);
     const Time time = time_for(records);
     return {ztd::predict_grid(std::move(records), grid, heights(grid, height_.value_or(""), context), above_sea, time,
-                              gpt3(context), settings_, context)};
+                              gpt3(context), settings, context)};
   }
 
  private:
@@ -161,7 +169,8 @@ class Evaluate final : public ZtdCommand {
   [[nodiscard]] Result compute(const Context& context) const override {
     ztd::EvaluateOptions settings = settings_;
     settings.keep_predictions = has_output();
-    return scores_and_rows(ztd::evaluate(read_records(context), gpt3(context), settings, context), ztd::decimals);
+    std::vector<ztd::Record> records = read_records(settings.common.train, false, context);
+    return scores_and_rows(ztd::evaluate(std::move(records), gpt3(context), settings, context), ztd::decimals);
   }
 
  private:

@@ -57,8 +57,9 @@ std::span<const Dataset> datasets() {
 
 std::string installed_path(const Dataset& dataset) {
   const std::vector<std::string> found = find_data({{dataset.file}});
-  if (found.empty())
+  if (found.empty()) {
     throw InputError("{} is not installed; get it with: terracast data fetch {}", dataset.file, dataset.name);
+  }
   return found.front();
 }
 

@@ -43,8 +43,9 @@ class Backtest {
                                   plan_->level);
     for (std::size_t i = 0; i < origins.size(); ++i) {
       forecasts[i].half_width = calibrator.half_widths(settled_step(origins[i]));
-      if (forecasts[i].half_width.rows() == 0)
+      if (forecasts[i].half_width.rows() == 0) {
         forecasts[i].half_width = Matrix(plan_->steps, forecasts[i].value.cols(), missing);
+      }
       if (!plan_->allow_missing && !is_finite(forecasts[i].half_width)) refuse_intervals(origins[i]);
     }
     return forecasts;
@@ -78,8 +79,9 @@ class Backtest {
     if (history.end() != origin.cutoff) throw InputError("there is no row at {}", format_time(origin.cutoff));
     const std::unique_ptr<Model> refitted = fitted_once_ ? nullptr : forecaster_->fit(history);
     Matrix values = (fitted_once_ ? fitted_once_ : refitted)->forecast(history, origin.known_future, plan_->steps);
-    if (!plan_->allow_missing && !is_finite(values))
+    if (!plan_->allow_missing && !is_finite(values)) {
       throw TooLittleHistory("the method diverges at {}", format_time(origin.cutoff));
+    }
     return values;
   }
 

@@ -61,11 +61,13 @@ Pairing pair_up(const Trial& method, const Trial& baseline) {
         pairing.spacings.push_back(static_cast<double>((p.cutoff - previous->cutoff).count()));
       }
     }
-    if (!spatial && p.lead > 0 && p.time != no_time)
+    if (!spatial && p.lead > 0 && p.time != no_time) {
       pairing.step = static_cast<double>((p.time - p.cutoff).count()) / p.lead;
+    }
     std::vector<Case>& at_lead = pairing.by_lead[p.lead];
-    if (std::exchange(last_case_of_lead[p.lead], pairing.overall.size()) != pairing.overall.size())
+    if (std::exchange(last_case_of_lead[p.lead], pairing.overall.size()) != pairing.overall.size()) {
       at_lead.emplace_back();
+    }
     for (Case* sums : {&pairing.overall.back(), &at_lead.back()}) {
       sums->method.add(p);
       sums->baseline.add(*other);
@@ -199,8 +201,9 @@ Comparison compare(const Evaluation& evaluation, const ComparisonOptions& option
     }
   }
   Comparison comparison{overall.finish(), by_lead.finish()};
-  if (comparison.overall.rows() == 0)
+  if (comparison.overall.rows() == 0) {
     throw InputError("there is nothing to compare: no two methods share a prediction");
+  }
   return comparison;
 }
 

@@ -83,8 +83,9 @@ void add_score_cells(TableBuilder& table, const Score& score, double baseline_ma
 Table score_table(const Evaluation& evaluation, const ScoreLayout& layout) {
   const auto sites = std::span(evaluation.sites).first(layout.by_station ? evaluation.sites.size() : 0);
   std::map<std::pair<std::string, std::string>, std::vector<Score>> scores;
-  for (const Trial& trial : evaluation.trials)
+  for (const Trial& trial : evaluation.trials) {
     scores[{trial.method, trial.variable}] = score_cells(trial, layout, sites.size());
+  }
 
   TableBuilder table;
   for (const Trial& trial : evaluation.trials) {

@@ -13,8 +13,9 @@ Time TrainingSpan::end(Time first, Time last) const {
 TrainingSpan Spelling<TrainingSpan>::parse(std::string_view text) {
   const auto number = parse_number(text);
   if (!number || *number >= 10'000) return {Spelling<Time>::parse(text)};
-  if (*number <= 0 || *number > 1)
+  if (*number <= 0 || *number > 1) {
     throw InputError("{} is neither a fraction above 0 and up to 1, nor a time", quote(text));
+  }
   return {*number};
 }
 

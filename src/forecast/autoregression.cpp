@@ -22,8 +22,9 @@ class LagMatrix {
     auto lower = cholesky(gram());
     if (lower && independent_columns(*lower, 1e-4) == lower->cols()) return *std::move(lower);
     Matrix whole(rows(), cols());
-    for (std::size_t lag = 0; lag <= order_; ++lag)
+    for (std::size_t lag = 0; lag <= order_; ++lag) {
       whole.place(values_.row_range(order_ - lag, rows()), 0, index(lag, 0));
+    }
     return gram_factor(std::move(whole));
   }
 

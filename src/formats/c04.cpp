@@ -51,8 +51,9 @@ EopRow parse_c04_row(std::string_view line, const LineReader& lines) {
     if (!value) throw lines.error("field {} is {}, not a number", i + 1, quote(fields[i]));
     return *value;
   };
-  if (epoch->is_series_20)
+  if (epoch->is_series_20) {
     return {epoch->time, field(5), field(6), field(7), field(12), field(8), field(9), field(13), field(14)};
+  }
   return {epoch->time, field(4), field(5), field(6), field(7), field(8), field(9), field(10), field(11)};
 }
 

@@ -13,8 +13,9 @@ Matrix read_gpt3_grid(LineReader& lines) {
   while (const auto line = lines.next()) {
     const LineFields fields(*line, lines);
     if (fields.size() == 0 || line->starts_with('%')) continue;
-    if (fields.size() != whole && fields.size() != cut)
+    if (fields.size() != whole && fields.size() != cut) {
       throw lines.error("{} where a GPT3 grid has {}", count_of(fields.size(), "field"), whole);
+    }
     if (cell == 0) {
       columns = fields.number(0) == 89.5 ? 360 : 72;
       grid = Matrix(whole, columns * columns / 2, missing);
@@ -25,12 +26,14 @@ Matrix read_gpt3_grid(LineReader& lines) {
         wrap_longitude(fields.number(1)) != wrap_longitude(spacing * (static_cast<double>(cell % columns) + 0.5))) {
       throw lines.error("this is not the next cell of a 1 or 5 degree GPT3 grid");
     }
-    for (std::size_t i = 0; i < fields.size(); ++i)
+    for (std::size_t i = 0; i < fields.size(); ++i) {
       grid(fields.size() == cut && i >= 24 ? i + 10 : i, cell) = fields.number(i);
+    }
     ++cell;
   }
-  if (cell == 0 || cell < grid.cols())
+  if (cell == 0 || cell < grid.cols()) {
     throw InputError("{}: the GPT3 grid is truncated after {}", lines.name(), count_of(cell, "cell"));
+  }
   return grid;
 }
 

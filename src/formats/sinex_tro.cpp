@@ -83,8 +83,9 @@ class SinexReader {
   void take_approximate_site(std::string_view line) {
     const auto fields = words(line);
     std::vector<double> n;
-    for (auto field = fields.rbegin(); field + 1 < fields.rend() && parse_number(*field); ++field)
+    for (auto field = fields.rbegin(); field + 1 < fields.rend() && parse_number(*field); ++field) {
       n.insert(n.begin(), parse_number(*field).value_or(0));
+    }
     const auto decimals =
         std::ranges::count_if(std::span(fields).last(n.size()), [](auto field) { return field.contains('.'); });
     if (!has_ellipsoidal_ || decimals < 3) return;
@@ -103,13 +104,15 @@ class SinexReader {
 
   [[nodiscard]] Time epoch(std::string_view text) const {
     std::vector<double> parts;
-    for (const std::string_view part : split(text, ':'))
+    for (const std::string_view part : split(text, ':')) {
       parts.push_back(std::clamp(parse_number(part).value_or(-1), -1.0, 1e6));
+    }
     if (parts.size() == 3 && std::ranges::min(parts) >= 0 && parts[2] <= 86400) {
       int year = static_cast<int>(parts[0]);
       if (year < 100) year += year <= 50 ? 2000 : 1900;
-      if (const auto day = from_day_of_year(year, static_cast<int>(parts[1])))
+      if (const auto day = from_day_of_year(year, static_cast<int>(parts[1]))) {
         return *day + Duration{std::llround(parts[2])};
+      }
     }
     throw lines_->error("{} is not an epoch such as 2024:014:01800", quote(text));
   }
@@ -125,8 +128,9 @@ class SinexReader {
     const double to_mm = 1000 / (total < units_.size() ? parse_number(units_[total]).value_or(missing) : 1000);
     if (!std::isfinite(to_mm)) throw lines_->error("the unit of TROTOT is {}, not a factor", quote(units_[total]));
     ZtdRow row{fields.text(0), epoch(fields.text(1)), to_mm * fields.number(2 + total)};
-    if (total + 1 < names_.size() && (names_[total + 1] == "STDDEV" || names_[total + 1] == "_SIG"))
+    if (total + 1 < names_.size() && (names_[total + 1] == "STDDEV" || names_[total + 1] == "_SIG")) {
       row.sigma = to_mm * fields.number(3 + total);
+    }
     const auto if_given = [&](std::string_view name) {
       const double value = index_of(name) < names_.size() ? fields.number(2 + index_of(name)) : missing;
       return value > 0 ? value : missing;

@@ -11,8 +11,9 @@ bool is_suominet(std::string_view start) {
   start.remove_prefix(std::min(start.find_first_not_of(" \t\n"), start.size()));
   const auto fields = words(start.substr(0, start.find('\n')));
   if (fields.size() < 7 || fields.size() > 10 ||
-      !std::ranges::all_of(fields, [](auto field) { return parse_number(field).has_value(); }))
+      !std::ranges::all_of(fields, [](auto field) { return parse_number(field).has_value(); })) {
     return false;
+  }
   const double day = parse_number(fields[0]).value_or(0);
   return day >= 1 && day < 367 && fields[0].contains('.');
 }
@@ -21,9 +22,10 @@ Table read_suominet(LineReader& lines) {
   const std::string name = std::filesystem::path(lines.name()).filename();
   const std::size_t mark = std::min(name.rfind('_', name.find('.')), name.size() - 1);
   const auto new_year = mark < 4 ? std::nullopt : parse_time(name.substr(mark + 1, 4) + "-01-01");
-  if (!new_year)
+  if (!new_year) {
     throw InputError("{}: a SuomiNet file must keep its station and year in its name, as in P014dy_2015.plt",
                      lines.name());
+  }
   const std::string station = name.substr(0, 4);
 
   ZtdRows rows(lines);
@@ -33,8 +35,9 @@ Table read_suominet(LineReader& lines) {
     if (fields.size() == 0) continue;
     if (lines.line_was_unfinished() && width > 0) std::ignore = fields.text(width - 1);
     width = fields.size();
-    if (fields.number(0) < 1 || fields.number(0) > 367)
+    if (fields.number(0) < 1 || fields.number(0) > 367) {
       throw lines.error("{} is not a day of the year", fields.number(0));
+    }
     rows.add({.station = station,
               .time = *new_year + std::chrono::minutes{std::llround((fields.number(0) - 1) * 1440)},
               .ztd = fields.number(3) < 0 ? missing : fields.number(3),

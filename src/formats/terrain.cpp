@@ -46,8 +46,9 @@ class Terrain {
     find_variable();
     const std::vector<double> lon = axis(dimensions_[lon_first_ ? 0 : 1]);
     const std::vector<double> lat = axis(dimensions_[lon_first_ ? 1 : 0]);
-    if (lon.size() * lat.size() > most_cells)
+    if (lon.size() * lat.size() > most_cells) {
       throw InputError("{}: more than the limit of {} cells; cut out your region", path_, most_cells);
+    }
     std::vector<float> cells(lon.size() * lat.size());
     check(nc_get_var_float(file_, variable_, cells.data()));
     const std::array blanks{static_cast<float>(number("_FillValue", NC_FILL_FLOAT)),
@@ -101,13 +102,15 @@ class Terrain {
       if (rank != 2) continue;
       found.push_back(variable);
       if (!std::ranges::contains(std::array<std::string_view, 5>{"z", "height", "elevation", "dem", "topo"},
-                                 lower(name.data())))
+                                 lower(name.data()))) {
         continue;
+      }
       found = {variable};
       break;
     }
-    if (found.size() != 1)
+    if (found.size() != 1) {
       throw InputError("{}: expected one two-dimensional variable, or one named z, height or elevation", path_);
+    }
     variable_ = found.front();
     check(nc_inq_vardimid(file_, variable_, dimensions_.data()));
     const std::string first = lower(dimension_name(dimensions_[0]));
@@ -123,8 +126,9 @@ class Terrain {
     check(nc_inq_dimlen(file_, dimension, &size));
     if (nc_inq_varid(file_, name.c_str(), &variable) == NC_NOERR) check(nc_inq_varndims(file_, variable, &rank));
     if (rank == 1) check(nc_inq_vardimid(file_, variable, &own));
-    if (own != dimension || size < 2 || size > most_cells)
+    if (own != dimension || size < 2 || size > most_cells) {
       throw InputError("{}: {} needs a coordinate variable with at least two nodes", path_, name);
+    }
     std::vector<double> nodes(size);
     check(nc_get_var_double(file_, variable, nodes.data()));
     const bool ordered = std::ranges::is_sorted(nodes) || std::ranges::is_sorted(nodes, std::greater{});
@@ -137,8 +141,9 @@ class Terrain {
 
   [[nodiscard]] double number(const char* attribute, double otherwise) const {
     std::size_t length = 0;
-    if (nc_inq_attlen(file_, variable_, attribute, &length) == NC_NOERR && length == 1)
+    if (nc_inq_attlen(file_, variable_, attribute, &length) == NC_NOERR && length == 1) {
       check(nc_get_att_double(file_, variable_, attribute, &otherwise));
+    }
     return otherwise;
   }
 
@@ -170,8 +175,9 @@ std::vector<double> read_terrain(const std::string& path, const Grid& grid, cons
                    count_of(static_cast<std::size_t>(count), "node"));
     std::ranges::replace_if(heights, is_sea_floor, 0.0);
   }
-  if (std::ranges::any_of(heights, [](double height) { return height > 9000; }))
+  if (std::ranges::any_of(heights, [](double height) { return height > 9000; })) {
     throw InputError("{}: heights over 9000 cannot be in m", path);
+  }
   return heights;
 }
 

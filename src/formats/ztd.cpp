@@ -48,8 +48,9 @@ void from_raider(Table& table, const Context& context) {
     if (ztd[row] != sigma[row]) sound.push_back(row);
     ztd[row] = std::round(ztd[row] * 1e7) / 1e4;
     sigma[row] = std::round(sigma[row] * 1e7) / 1e4;
-    if (is_midnight(times[row]) && seconds[row] > 0 && seconds[row] <= 86400)
+    if (is_midnight(times[row]) && seconds[row] > 0 && seconds[row] <= 86400) {
       times[row] += Duration{std::llround(seconds[row])};
+    }
   }
   table.column("sigztd").name = "sigma";
   table.remove("times");
@@ -96,8 +97,9 @@ Table tidied(Table table, const LineReader& lines, const Context& context) {
                                       : Column{name, Numbers(table.lines.size(), missing)});
   }
   for (const char* name : {"sigma", "pressure", "temp", "undulation"}) {
-    if (table.has(name) && !std::ranges::all_of(table.numbers(name), [](double value) { return std::isnan(value); }))
+    if (table.has(name) && !std::ranges::all_of(table.numbers(name), [](double value) { return std::isnan(value); })) {
       columns.push_back(std::move(table.column(name)));
+    }
   }
   table.columns = std::move(columns);
   return table;

@@ -104,8 +104,9 @@ std::vector<Patch> cover(const std::vector<Vector3>& points, std::size_t size, s
       continue;
     }
     std::vector<Neighbour> members = index.nearest(points[i], size);
-    for (const Neighbour& near : index.within(points[i], queued_gap))
+    for (const Neighbour& near : index.within(points[i], queued_gap)) {
       gap[near.index] = std::min(gap[near.index], near.distance);
+    }
     for (const Neighbour& member : std::span(members).first(std::min(core, members.size()))) gap[member.index] = -1;
     patches.push_back({points[i], members.back().distance, std::move(members)});
   }

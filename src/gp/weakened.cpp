@@ -41,8 +41,9 @@ Matrix Weakened::weights(Matrix precise) const {
   if (sites_.empty()) return precise;
   const Matrix shifts = solve_factored(factor_, picked(precise, sites_, first_indices(precise.cols())));
   for (std::size_t c = 0; c < precise.cols(); ++c) {
-    for (std::size_t i = 0; i < sites_.size(); ++i)
+    for (std::size_t i = 0; i < sites_.size(); ++i) {
       add_scaled(precise.col(c), precision_.col(sites_[i]), -shifts(i, c));
+    }
   }
   return precise;
 }

@@ -56,8 +56,9 @@ void add_calendar_parts(const Table& table, Times& times) {
   for (std::size_t row = 0; row < times.size(); ++row) {
     const auto date = times[row] == no_time ? parts.date(row) : times[row];
     const double seconds = parts.seconds_of_day(row);
-    if (!date || seconds < 0 || seconds > 86400)
+    if (!date || seconds < 0 || seconds > 86400) {
       throw InputError("{}: there is no such date or time", table.where(row));
+    }
     if (*date != no_time) times[row] = *date + Duration{std::llround(seconds)};
   }
 }

@@ -64,8 +64,9 @@ class DenseNetwork::Pass {
       const auto weights = std::span(network_->parameters_).subspan(layer.offset);
       combine(outputs_[l], {weights.data(), 1, layer.inputs}, weights.subspan(layer.inputs * layer.units, layer.units),
               outputs_[l + 1]);
-      if (l + 1 < slopes_.size())
+      if (l + 1 < slopes_.size()) {
         (network_->activation_ == Activation::tanh ? apply_tanh : apply_morlet)(outputs_[l + 1], slopes_[l]);
+      }
       ++l;
     }
     return outputs_.back().front();
@@ -100,8 +101,9 @@ DenseNetwork::DenseNetwork(std::size_t inputs, const std::vector<std::size_t>& h
   for (const std::size_t units : hidden) {
     layers_.push_back({inputs, units, parameters_.size()});
     const double bound = std::sqrt(3.0 / static_cast<double>(inputs));  // Unit variance in, unit variance out.
-    for (std::size_t i = 0; i < (inputs + 1) * units; ++i)
+    for (std::size_t i = 0; i < (inputs + 1) * units; ++i) {
       parameters_.push_back(static_cast<float>(random.uniform(-bound, bound)));
+    }
     inputs = units;
   }
   layers_.push_back({inputs, 1, parameters_.size()});

@@ -95,7 +95,7 @@ def check_ztd_in_space(terracast, method, header, rows):
 
 def check_ztd_ahead(terracast, method, header, rows):
     cutoff = "2020-01-09T05:00:00Z"
-    common = "--method", method, "--train", "2020-01-07"
+    common = "--method", method, "--train", 0.6
     plan = "--leads", "1h,2h,3h"
     first = terracast.rows("ztd", "evaluate", terracast.write("a.csv", [header, *rows]), *common, *plan, "--threads", 2)
     changed = terracast.write("b.csv", [header, *spoiled(rows, lambda line: line.split(",")[1] > cutoff)])

@@ -70,8 +70,9 @@ TEST(IntervalCalibrator, CoversFromFewErrors) {
   int covered = 0;
   for (int trial = 0; trial < 4000; ++trial) {
     std::vector<Hindcast> hindcasts;
-    for (std::int64_t origin = 0; origin < 12; ++origin)
+    for (std::int64_t origin = 0; origin < 12; ++origin) {
       hindcasts.push_back({origin, Matrix(1, 1, std::abs(random.normal()))});
+    }
     if (std::abs(random.normal()) <= IntervalCalibrator(hindcasts, 1, 100, 0.95).half_widths(12)(0, 0)) ++covered;
   }
   EXPECT_NEAR(covered / 4000.0, 0.96, 0.02);

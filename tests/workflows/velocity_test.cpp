@@ -120,8 +120,9 @@ TEST_P(EveryField, HardNetworksGiveFiniteAnswers) {
   for (const Network& network : {line, globe, wild, shear_zone(4)}) {
     const auto field = fit(GetParam(), network);
     for (const double lat : {-90.0, 31.0, 90.0}) {
-      for (const Measured& quantity : strain_of(estimate_at(*field, 100.5, lat)))
+      for (const Measured& quantity : strain_of(estimate_at(*field, 100.5, lat))) {
         EXPECT_TRUE(std::isfinite(quantity.value + quantity.error));
+      }
     }
   }
 }
@@ -138,8 +139,9 @@ TEST(RobustCollocation, StrainHasNoSeams) {
     const std::vector<Estimate> estimates = field->at(line, {.gradient = true}, 0);
     double largest = 0;
     for (std::size_t i = 1; i < estimates.size(); ++i) {
-      for (std::size_t k = 0; k < 4; ++k)
+      for (std::size_t k = 0; k < 4; ++k) {
         largest = std::max(largest, std::abs(estimates[i].gradient[k] - estimates[i - 1].gradient[k]));
+      }
     }
     return largest;
   };
@@ -210,8 +212,9 @@ TEST(RobustCollocation, StrainIntervalsCoverOnARoughRandomField) {
   const Matrix truth = product(cholesky(covariance).value_or(Matrix()), draws);
 
   Network network{{sites.begin(), sites.begin() + count}};
-  for (Station& s : network.stations)
+  for (Station& s : network.stations) {
     s.velocity = {truth(s.row, 0) + 0.5 * random.normal(), truth(s.row, 1) + 0.5 * random.normal()};
+  }
   const auto field = fit("auto", network);
   double covered = 0;
   for (std::size_t i = count; i < sites.size(); i += 2) {

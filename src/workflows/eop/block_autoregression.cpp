@@ -63,8 +63,9 @@ void add_penalty(Matrix& normal, const Matrix& gram) {
     const std::size_t im = re + 1;
     const double lag = static_cast<double>(edges[block + 1]) / 8;
     const double penalty = ridge * lag * lag * (gram(re, re) + gram(im, im)) / 4;
-    for (const std::size_t i : {re, im, features + re, features + im})
+    for (const std::size_t i : {re, im, features + re, features + im}) {
       normal(i, i) += penalty * (1 + anisotropy_penalty);
+    }
     normal(features + im, re) += penalty * (1 - anisotropy_penalty);
     normal(features + re, im) += penalty * (anisotropy_penalty - 1);
   }

@@ -125,8 +125,9 @@ Results evaluate(const Series& pole, const Series& truth, std::span<const Vintag
 
   const std::vector<Vintage> issues = vintages.empty() ? std::vector<Vintage>{} : chosen_vintages(vintages, options);
   if (vintages.empty()) plan.origins = regular_origins(position(pole), options, horizon, context);
-  for (const Vintage& issue : issues)
+  for (const Vintage& issue : issues) {
     plan.origins.push_back({issue.observed.view().end(), copy_of(position(issue.observed))});
+  }
   const std::vector<Forecast> bulletin = as_issued(issues, plan);
   if (plan.origins.empty()) throw InputError("no cutoff is left to evaluate");
   context.notice("{} from {} to {}, predicting {}", count_of(plan.origins.size(), "cutoff"),

@@ -102,8 +102,9 @@ class ExcitationForecaster final : public Forecaster {
   explicit ExcitationForecaster(std::size_t window) : full_window_(window) {}
 
   [[nodiscard]] std::unique_ptr<Model> fit(SeriesView history) const override {
-    if (history.size() == full_window_.design.rows() + 1)
+    if (history.size() == full_window_.design.rows() + 1) {
       return std::make_unique<ExcitationModel>(history, full_window_);
+    }
     return std::make_unique<ExcitationModel>(history, Basis(history.size()));
   }
 

@@ -95,8 +95,9 @@ void report_reversed_axes(const Series& pole, const std::string& source, const C
 
 Table checked_rows(const Table& table, std::optional<Time> until, const Context& context) {
   Table result = in_time_order(rows_until(table, until), context);
-  if (result.rows() == 0 && until)
+  if (result.rows() == 0 && until) {
     throw InputError("{}: there are no rows up to {}", table.source(), format_time(*until));
+  }
   check_units(result);
   return result;
 }

@@ -21,8 +21,9 @@ struct Split {
 
 std::vector<std::size_t> folds_of(const Network& network, const EvaluateOptions& options, const Context& context) {
   const auto folds = static_cast<std::size_t>(options.folds);
-  if (folds > network.stations.size())
+  if (folds > network.stations.size()) {
     throw InputError("--folds: {} is more than the {} stations", folds, network.stations.size());
+  }
   if (options.fold >= options.folds) throw InputError("--fold: the folds are 0 to {}", folds - 1);
   if (!options.blocks_km) {
     std::vector<std::size_t> fold_of = network.values_of(&Station::row);
@@ -71,8 +72,9 @@ class CrossValidation {
         for (const auto& of_fold : fitted) {
           if (!of_fold.empty() && !std::isnan(of_fold[i][c])) values.push_back(of_fold[i][c]);
         }
-        if (!values.empty())
+        if (!values.empty()) {
           trial.predictions.push_back({.observed = network_->stations[i].velocity[c], .value = mean(values)});
+        }
       }
     }
   }
@@ -195,8 +197,9 @@ Results evaluate(const Table& stations, const EvaluateOptions& options, const Co
       if (options.as_published && method->with_answers != nullptr) validation.run_with_answers(*method, checks);
     }
   }
-  if (options.as_published)
+  if (options.as_published) {
     context.notice("the look-ahead rows use the check stations' own velocities; they are no prediction");
+  }
   Table scores = scores_of(with_pooled(checks), with_pooled(fits));
   return {std::move(checks), std::move(scores)};
 }

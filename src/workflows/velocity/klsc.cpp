@@ -43,8 +43,9 @@ class Klsc final : public Field {
 
   [[nodiscard]] std::vector<Estimate> with_answers(const Network& check, int threads) const {
     std::vector<Contribution> parts = no_shares();
-    for (std::size_t p = 0; const std::size_t label : clusters_.labels_of(check))
+    for (std::size_t p = 0; const std::size_t label : clusters_.labels_of(check)) {
       parts[label].shares.push_back({p++, 1});
+    }
     return mix(parts, check.frames(), {.errors = true}, threads);
   }
 

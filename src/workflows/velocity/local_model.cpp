@@ -65,8 +65,9 @@ struct Spread {
     const double cap = 3 * quantile(sizes, 0.8) + 1e-9;
     Matrix capped(rows.rows(), 2);
     for (std::size_t k = 0; k < rows.cols(); ++k) {
-      for (std::size_t i = 0; i < rows.rows(); ++i)
+      for (std::size_t i = 0; i < rows.rows(); ++i) {
         capped(i, k) = (rows(i, k) - centre[k]) / std::max(1.0, sizes[i] / cap);
+      }
     }
     for (std::size_t i = 0; i < 4; ++i) {
       const auto a = capped.col(i / 2);

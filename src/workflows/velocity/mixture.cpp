@@ -35,8 +35,9 @@ class Mosaic final : public Field {
       std::vector<Share> shares;
       for (const std::size_t point : tile.points) {
         blend_weights(points[point], patches_, tile.patches, shares);
-        for (const Share& share : shares)
+        for (const Share& share : shares) {
           parts[share.index].shares.push_back({frames.size(), share.weight, share.slope});
+        }
         frames.push_back(points[point]);
       }
       const std::vector<Estimate> mixed = mix(parts, frames, detail, 1);

@@ -118,8 +118,9 @@ void merge_duplicates(Network& network, const Table& table, const Context& conte
 }
 
 Network make_network(const Table& table, std::size_t components, const Context& context) {
-  if (table.rows() > most_stations)
+  if (table.rows() > most_stations) {
     throw InputError("{}: more than the limit of {} stations", table.source(), most_stations);
+  }
   Network network = read_stations(table, components);
   if (network.stations.empty()) return network;
   if (const std::size_t dropped = table.rows() - network.stations.size(); dropped > 0) {

@@ -33,8 +33,9 @@ void report_suspects(const Field& field, const Network& network, const Table& st
 /// Twice the distance within which nine stations in ten have three neighbours.
 double usual_reach(const Network& network, const NeighbourIndex& index) {
   std::vector<double> spacings;
-  for (const Station& station : network.stations)
+  for (const Station& station : network.stations) {
     spacings.push_back(index.nearest(station.frame.up, 4).back().distance);
+  }
   return 2 * quantile(spacings, 0.9);
 }
 
@@ -137,8 +138,9 @@ std::vector<std::size_t> unmasked_nodes(const Grid& grid, const Network& network
     }
   });
   std::erase(nodes, grid.size());
-  if (nodes.empty())
+  if (nodes.empty()) {
     throw InputError("every node is over {:.3g} km from any station; check -R, or use --no-mask", reach);
+  }
   if (nodes.size() < grid.size()) {
     context.notice("masked {} of {} nodes, over {:.3g} km from any station{}", grid.size() - nodes.size(), grid.size(),
                    reach, network.is_horizontal() ? "" : " with vu");

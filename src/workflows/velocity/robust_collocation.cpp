@@ -17,8 +17,9 @@ constexpr std::size_t narrow_patch = 40;
 
 std::vector<double> speeds(const Network& network) {
   std::vector<double> result;
-  for (const Station& station : network.stations)
+  for (const Station& station : network.stations) {
     result.push_back(std::hypot(station.velocity[0], station.velocity[1]));
+  }
   return result;
 }
 

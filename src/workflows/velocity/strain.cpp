@@ -13,8 +13,9 @@ std::array<Measured, strain_quantities.size()> strain_of(const Estimate& estimat
     double variance = 0;
     for (std::size_t i = 0; i < weights.size(); ++i) {
       value += weights[i] * estimate.gradient[i];
-      for (std::size_t j = 0; j < weights.size(); ++j)
+      for (std::size_t j = 0; j < weights.size(); ++j) {
         variance += weights[i] * estimate.gradient_covariance[i][j] * weights[j];
+      }
     }
     return Measured{nanostrain * value, nanostrain * std::sqrt(std::max(variance, 0.0))};
   };

@@ -83,8 +83,9 @@ std::unique_ptr<Field> tlsc(const Network& network, const MethodSettings& /*sett
     rotation = fit_rotation(network.stations);
     subtract(rotation, rest);
   } else {
-    for (const Station& station : rest.stations)
+    for (const Station& station : rest.stations) {
       centre[0] += station.velocity[0] / static_cast<double>(rest.stations.size());
+    }
     for (Station& station : rest.stations) station.velocity[0] -= centre[0];
   }
   const std::vector<GaussianCovariance> covariances = fit_empirical_covariances(rest);

@@ -95,8 +95,9 @@ class Run {
     std::vector<Forecast> result = backtest(*method_->ahead(), residuals_, plan_);
     std::vector<Time> times(plan_.steps);
     for (Forecast& forecast : result) {
-      for (std::size_t row = 0; row < times.size(); ++row)
+      for (std::size_t row = 0; row < times.size(); ++row) {
         times[row] = forecast.cutoff + static_cast<int>(row + 1) * residuals_.step;
+      }
       for (std::size_t s = 0; s < group_->records.size(); ++s) {
         add_scaled(forecast.value.col(s), total_delays(climatology_.get(), group_->records[s].location, times));
       }
@@ -148,8 +149,9 @@ bool add_rows(TableBuilder& table, const Record& record, const Forecast& forecas
   }
   for (std::size_t row = 1; row < half_widths.size(); ++row) {
     // Errors grow no faster than a random walk's.
-    if (std::isnan(half_widths[row]))
+    if (std::isnan(half_widths[row])) {
       half_widths[row] = half_widths[row - 1] * std::sqrt(1 + 1 / static_cast<double>(row));
+    }
   }
   if (std::isnan(half_widths.front() + forecast.value(0, s))) return false;
   for (std::size_t row = 0; std::cmp_less(row, steps); ++row) {
@@ -181,8 +183,9 @@ Table predict_ahead(const std::vector<Record>& records, Duration horizon, const 
     const Forecast forecast = run.forecasts(run.series().end(), end, static_cast<int>(one_day / step)).front();
     context.notice("forecasting from {}", format_timestamp(forecast.cutoff));
     for (std::size_t s = 0; s < group.records.size(); ++s) {
-      if (!add_rows(table, group.records[s], forecast, s, step, steps))
+      if (!add_rows(table, group.records[s], forecast, s, step, steps)) {
         left_out.push_back(quote(group.records[s].name));
+      }
     }
   }
   constexpr std::string_view needs = "a reading in the last 3h and, for its intervals, at least 11 in the last 30d";

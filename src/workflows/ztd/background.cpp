@@ -26,8 +26,9 @@ std::shared_ptr<const Climatology> climatology_of(const Method& method, const Co
 std::vector<double> total_delays(const Climatology* climatology, const Location& location,
                                  std::span<const Time> times) {
   std::vector<double> delays(times.size());
-  if (climatology != nullptr)
+  if (climatology != nullptr) {
     std::ranges::transform(climatology->at({{location}}, times), delays.begin(), &Atmosphere::ztd);
+  }
   return delays;
 }
 
@@ -81,8 +82,9 @@ void report_screened(std::span<const Record> records, std::span<const std::size_
   if (screened.empty()) return;
   std::ranges::stable_sort(screened, std::greater{}, [counts](std::size_t s) { return counts[s]; });
   std::vector<std::string> names;
-  for (const std::size_t s : std::span(screened).first(std::min<std::size_t>(screened.size(), 10)))
+  for (const std::size_t s : std::span(screened).first(std::min<std::size_t>(screened.size(), 10))) {
     names.push_back(quote(records[s].name));
+  }
   context.notice("screened out {} at epochs where the neighbours disagree, most often {}",
                  count_of(screened.size(), "station"), fmt::join(names, ", "));
 }

@@ -51,8 +51,9 @@ class Experiment {
   [[nodiscard]] const std::vector<std::size_t>& screened() const { return screened_; }
 
   void run(const Method& method, const Gpt3Source& gpt3, std::vector<Outcome>& outcomes) {
-    if (method.in_space == nullptr)
+    if (method.in_space == nullptr) {
       throw InputError("{} only forecasts a station's own delay; add --leads", method.name);
+    }
     const auto climatology = climatology_of(method, options_->common, gpt3);
     const Background background(records_, climatology, context_.threads);
     const bool look_ahead = options_->as_published && method.look_ahead != nullptr;
@@ -63,8 +64,9 @@ class Experiment {
       const auto [first, last] = time_span(records_);
       Selection fitted{{}, {first, std::min(last, end_ - Duration{1})}};
       Selection tested{{}, {folds_ == 1 ? end_ : first, last}};
-      if (options_->test)
+      if (options_->test) {
         tested.period = {std::max(tested.period.from, options_->test->from), std::min(last, options_->test->to)};
+      }
       for (std::size_t s = fold; s < records_.size(); s += folds_) tested.stations.push_back(s);
       auto stations =
           background.before(end_, [&](std::size_t s) { return folds_ == 1 || s % folds_ != fold; }, fitted.stations);
@@ -181,8 +183,9 @@ Table scores_of(std::span<const Record> records, std::span<const Outcome> outcom
           .number("train_rmse", training.rmse(), 4)
           .number("train_bias", training.bias(), 4);
     };
-    for (std::size_t s = 0; s < records.size() && options.by_station; ++s)
+    for (std::size_t s = 0; s < records.size() && options.by_station; ++s) {
       add_row(records[s].name, outcome.test[s], outcome.training[s], baseline.test[s]);
+    }
     add_row("all", total(outcome.test), total(outcome.training), total(baseline.test));
   }
   Table scores = table.finish();

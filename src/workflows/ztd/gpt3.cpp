@@ -195,8 +195,9 @@ double Gpt3::orthometric_height(const Location& location) const {
   if (!std::isnan(location.undulation)) return location.height - location.undulation;
   const Corners corners = corners_of(location, spacing_);
   double height = location.height;
-  for (std::size_t k = 0; k < 4; ++k)
+  for (std::size_t k = 0; k < 4; ++k) {
     height -= corners.weights[k] * weather_[corners.cells[k]].by_harmonic[0][undulation];
+  }
   return height;
 }
 

@@ -46,8 +46,9 @@ class Repeat final : public Forecaster, public Model {
 
 std::vector<Vector3> positions_of(std::span<const Residuals> stations) {
   std::vector<Vector3> positions;
-  for (const Residuals& station : stations)
+  for (const Residuals& station : stations) {
     positions.push_back(frame_at(station.location.lon, station.location.lat).up);
+  }
   return positions;
 }
 

@@ -85,8 +85,9 @@ class Mgpt3 final : public ResidualModel {
       nearness.push_back(fade(index_.nearest(up).distance, full_reach_));
     }
     Matrix inputs(queries.size(), input_count);
-    for (std::size_t q = 0; q < queries.size(); ++q)
+    for (std::size_t q = 0; q < queries.size(); ++q) {
       set_inputs(inputs, q, sites[queries[q].site], queries[q].time, means[queries[q].site]);
+    }
     normalize(inputs);
     Corrections result;
     for (std::size_t q = 0; const double output : network_.predict(inputs)) {
@@ -144,8 +145,9 @@ class Mgpt3 final : public ResidualModel {
   }
 
   void normalize(Matrix& inputs) const {
-    for (std::size_t c = 0; c < input_count; ++c)
+    for (std::size_t c = 0; c < input_count; ++c) {
       std::ranges::transform(inputs.col(c), inputs.col(c).begin(), scales_[c]);
+    }
   }
 
   /// All the stations' readings, or `most` at random. `as_new` treats each station as a site that is not yet known.

@@ -107,8 +107,9 @@ Epoch solve_epoch(MatrixView precision, const Matrix& values, std::vector<double
 std::vector<Time> sample_times(std::span<const Residuals> stations) {
   std::vector<Time> times;
   for (const Residuals& station : stations) {
-    for (std::size_t i = 0; i < station.times.size(); i += station.times.size() / most_fitted + 1)
+    for (std::size_t i = 0; i < station.times.size(); i += station.times.size() / most_fitted + 1) {
       times.push_back(station.times[i]);
+    }
   }
   std::ranges::sort(times);
   std::vector<Time> chosen;
@@ -174,8 +175,9 @@ class NetworkProcess final : public ResidualModel {
     Snapshots snapshots(stations_, memory_);
     for (std::size_t first = 0, end = 0; first < queries.size(); first = end) {
       std::vector<std::size_t> wanted;
-      for (; end < queries.size() && queries[end].time == queries[first].time; ++end)
+      for (; end < queries.size() && queries[end].time == queries[first].time; ++end) {
         wanted.push_back(queries[end].site);
+      }
       predict(snapshots.at(queries[first].time), targets, wanted, std::span(result.values).subspan(first),
               result.screened);
     }
@@ -196,8 +198,9 @@ class NetworkProcess final : public ResidualModel {
   [[nodiscard]] std::vector<double> prior_variances(MatrixView points) const {
     std::vector<double> result(points.rows(), std::exp(2 * fitted_.theta[nugget]));
     for (std::size_t i = 0; i < result.size(); ++i) {
-      for (const std::size_t p : {broad, fine})
+      for (const std::size_t p : {broad, fine}) {
         result[i] += std::exp(2 * (fitted_.theta[p] - points(i, 3) * std::exp(-fitted_.theta[p + 3])));
+      }
     }
     return result;
   }

@@ -61,8 +61,10 @@ void RecordBuilder::add(const Table& table) {
   files_.append_range(table.lines.empty() ? std::vector{table.source()} : table.files.levels());
 
   for (std::size_t row = 0; row < table.rows(); ++row, ++rows_) {
+    const bool usable = !std::isnan(ztd[row]) && (std::isnan(sigma[row]) || sigma[row] <= largest_sigma);
+    if (usable) last_time_ = std::max(last_time_, times[row]);
     if (until_ && times[row] > *until_) continue;
-    if (std::isnan(ztd[row]) || sigma[row] > largest_sigma) {
+    if (!usable) {
       ++unusable_;
       continue;
     }
@@ -122,10 +124,12 @@ std::vector<Record> RecordBuilder::finish(const Context& context) && {
     station.origins = std::vector<Origin>();
     if (!station.record.times.empty()) records.push_back(std::move(station.record));
   }
-  if (unusable_ > 0)
+  if (unusable_ > 0) {
     context.notice("left out {} with no delay, or a sigma over {} mm", count_of(unusable_, "row"), largest_sigma);
-  if (merged > 0)
+  }
+  if (merged > 0) {
     context.notice("merged {} of the same station and time, at the middle value", count_of(merged, "repeated row"));
+  }
   if (records.empty()) {
     throw InputError("no row has a usable delay{}",
                      unusable_ > 0 ? fmt::format(" with a sigma of at most {} mm", largest_sigma) : " by --until");
@@ -150,14 +154,16 @@ void keep_step(std::vector<Record>& records, Duration step, const Context& conte
     record.ztd.shrink_to_fit();
   }
   std::erase_if(records, [](const Record& record) { return record.times.empty(); });
-  if (dropped > 0)
+  if (dropped > 0) {
     context.notice("left out {} between the steps of {}", count_of(dropped, "reading"), format_duration(step));
+  }
 }
 
 std::pair<Time, Time> time_span(std::span<const Record> records) {
   std::pair span{Time::max(), Time::min()};
-  for (const Record& record : records)
+  for (const Record& record : records) {
     span = {std::min(span.first, record.times.front()), std::max(span.second, record.times.back())};
+  }
   return span;
 }
 

@@ -25,8 +25,9 @@ class Predictor {
         climatology_(climatology_of(*method_, options.common, gpt3)),
         background_(records, climatology_, context.threads),
         critical_(normal_critical(options.common.level)) {
-    if (method_->in_space == nullptr)
+    if (method_->in_space == nullptr) {
       throw InputError("{} only forecasts a station's own delay; add --horizon", method_->name);
+    }
     if (records.empty() && !is_climatology()) {
       context.notice("there are no observations, so the result is {} alone", options.common.base);
       method_ = &named(methods(), options.common.base);
@@ -176,8 +177,9 @@ Gridded predict_grid(std::vector<Record> records, const Grid& grid, std::span<co
     if (!std::isnan(heights[node])) nodes.push_back(node);
   }
   if (nodes.empty()) throw InputError("no node has a height; does the terrain cover the region?");
-  if (nodes.size() < grid.size())
+  if (nodes.size() < grid.size()) {
     context.notice("masked {} without a height", count_of(grid.size() - nodes.size(), "node"));
+  }
 
   const Predictor predictor(records, gpt3, options, context);
   DelayColumns delays(grid.size());

@@ -18,8 +18,9 @@ Table precipitable_water(Table observations, bool orthometric, const Gpt3Source&
     delays.set(row, with_measured(air[row], locations[row], pressure[row], temperature[row]), ztd[row], missing);
   }
   Table parts = std::move(delays).finish();
-  for (const char* name : {"zhd", "zwd", "pwv"})
+  for (const char* name : {"zhd", "zwd", "pwv"}) {
     observations.columns.push_back({name, std::move(parts.column(name).cells), 3});
+  }
   observations.columns.push_back(pressure_sources(pressure));
   return observations;
 }

@@ -33,6 +33,9 @@ class RecordBuilder {
   /// @throws InputError if a station has no position, or has two that are over 1 km or 20 m in height apart.
   void add(const Table& table);
 
+  /// The time of the last usable row, even if it lies after `until`.
+  [[nodiscard]] Time last_time() const { return last_time_; }
+
   /// The records in order of name. Repeated rows are merged, with a notice.
   /// @throws InputError if two rows of one station and time differ by more than 50 mm, or if no row is left.
   [[nodiscard]] std::vector<Record> finish(const Context& context) &&;
@@ -54,6 +57,7 @@ class RecordBuilder {
   std::optional<Time> until_;
   std::map<std::string, Growing> stations_;
   std::vector<std::string> files_;
+  Time last_time_ = no_time;
   std::size_t rows_ = 0;
   std::size_t unusable_ = 0;
 };
