@@ -79,8 +79,8 @@ Table to_table(const Gridded& gridded) {
   for (std::size_t node = 0; node < grid.size(); ++node) {
     if (std::isnan(first_layer[node])) continue;
     nodes.push_back(node);
-    lon.push_back(grid.lon[node % grid.lon.size()]);
-    lat.push_back(grid.lat[node / grid.lon.size()]);
+    lon.push_back(grid.lon_of(node));
+    lat.push_back(grid.lat_of(node));
   }
   Table table = gridded.layers.select(nodes);
   table.columns.insert(table.columns.begin(), {{"lon", std::move(lon)}, {"lat", std::move(lat)}});

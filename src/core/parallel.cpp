@@ -32,4 +32,10 @@ void parallel_for(std::size_t count, int threads, const std::function<void(std::
   if (error) std::rethrow_exception(error);
 }
 
+void parallel_chunks(std::size_t items, std::size_t size, int threads,
+                     const std::function<void(std::size_t, std::size_t)>& task) {
+  parallel_for((items + size - 1) / size, threads,
+               [&](std::size_t chunk) { task(chunk * size, std::min(size, items - chunk * size)); });
+}
+
 }  // namespace terracast

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "terracast/core/error.hpp"
+#include "terracast/core/indices.hpp"
 #include "terracast/core/text.hpp"
 
 namespace terracast {
@@ -78,8 +78,7 @@ Table rows_until(const Table& table, std::optional<Time> until) {
 Table in_time_order(Table table, const Context& context) {
   const Times& times = table.times("time");
   if (std::ranges::adjacent_find(times, std::greater_equal{}) == times.end()) return table;
-  std::vector<std::size_t> order(times.size());
-  std::ranges::iota(order, 0U);
+  std::vector<std::size_t> order = first_indices(times.size());
   std::ranges::stable_sort(order, {}, [&](std::size_t row) { return times[row]; });
   std::vector<std::size_t> kept;
   for (const std::size_t row : order) {

@@ -5,6 +5,8 @@
 #include <numeric>
 #include <queue>
 
+#include "terracast/core/indices.hpp"
+
 namespace terracast {
 namespace {
 
@@ -114,10 +116,8 @@ std::vector<Patch> cover(const std::vector<Vector3>& points, std::size_t size, s
 }
 
 std::vector<Tile> make_tiles(std::span<const Frame> points, std::span<const Patch> patches) {
-  std::vector<std::size_t> indices(points.size());
-  std::vector<std::size_t> candidates(patches.size());
-  std::ranges::iota(indices, 0U);
-  std::ranges::iota(candidates, 0U);
+  std::vector<std::size_t> indices = first_indices(points.size());
+  std::vector<std::size_t> candidates = first_indices(patches.size());
   std::vector<Tile> tiles;
   if (!points.empty()) Tiler(points, patches).split(indices, std::move(candidates), tiles);
   return tiles;

@@ -1,8 +1,7 @@
 #include "terracast/gp/weakened.hpp"
 
-#include <numeric>
-
 #include "terracast/core/error.hpp"
+#include "terracast/core/indices.hpp"
 #include "terracast/core/linalg.hpp"
 #include "terracast/core/vectorized.hpp"
 
@@ -15,12 +14,6 @@ Matrix picked(MatrixView from, std::span<const std::size_t> rows, std::span<cons
     for (std::size_t r = 0; r < rows.size(); ++r) result(r, c) = from(rows[r], columns[c]);
   }
   return result;
-}
-
-std::vector<std::size_t> first_indices(std::size_t count) {
-  std::vector<std::size_t> indices(count);
-  std::ranges::iota(indices, 0U);
-  return indices;
 }
 
 }  // namespace

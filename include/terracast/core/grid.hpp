@@ -47,6 +47,8 @@ struct Grid {
   std::vector<double> lat;
 
   [[nodiscard]] std::size_t size() const { return lon.size() * lat.size(); }
+  [[nodiscard]] double lon_of(std::size_t node) const { return lon[node % lon.size()]; }
+  [[nodiscard]] double lat_of(std::size_t node) const { return lat[node / lon.size()]; }
 };
 
 /// Quantities on a grid.

@@ -142,6 +142,11 @@ class OptionSet {
   std::deque<Option> options_;
 };
 
+/// `--level`, as every workflow that gives intervals declares it.
+inline void describe_level(OptionSet& options, double& level) {
+  options.add("level", level, "Probability that an interval holds the observation").between(0.5, 0.999);
+}
+
 /// Applies the declared rules to settings that were filled in from C++.
 template <class Settings>
 void check_options(Settings settings) {

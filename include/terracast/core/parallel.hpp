@@ -9,4 +9,8 @@ namespace terracast {
 /// If tasks throw, the exception of the lowest index is rethrown, as on one thread.
 void parallel_for(std::size_t count, int threads, const std::function<void(std::size_t)>& task);
 
+/// Runs task(first, count) on consecutive chunks of up to `size` items. The chunks do not depend on the threads.
+void parallel_chunks(std::size_t items, std::size_t size, int threads,
+                     const std::function<void(std::size_t, std::size_t)>& task);
+
 }  // namespace terracast

@@ -1,9 +1,9 @@
 #include "terracast/workflows/velocity/clusters.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "terracast/core/error.hpp"
+#include "terracast/core/indices.hpp"
 #include "terracast/core/parallel.hpp"
 #include "terracast/stats/summary.hpp"
 
@@ -58,8 +58,7 @@ Table StationClusters::index_table() const {
 }
 
 Table StationClusters::station_table(const Network& network) const {
-  std::vector<std::size_t> order(network.stations.size());
-  std::ranges::iota(order, 0U);
+  std::vector<std::size_t> order = first_indices(network.stations.size());
   std::ranges::sort(order, {}, [&](std::size_t i) { return network.stations[i].row; });
   TableBuilder table;
   for (const std::size_t i : order) {

@@ -1,10 +1,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <numeric>
 #include <ranges>
 
 #include "columns.hpp"
+#include "terracast/core/indices.hpp"
 #include "terracast/core/parallel.hpp"
 #include "terracast/geo/neighbours.hpp"
 #include "terracast/stats/distributions.hpp"
@@ -54,9 +54,8 @@ struct Fitted {
   template <class Use>
   void estimate(std::span<const std::size_t> rows, const std::function<Frame(std::size_t)>& frame_of, int threads,
                 const Use& use) const {
-    parallel_for((rows.size() + points_at_once - 1) / points_at_once, threads, [&](std::size_t chunk) {
-      const auto part =
-          rows.subspan(chunk * points_at_once, std::min(points_at_once, rows.size() - chunk * points_at_once));
+    parallel_chunks(rows.size(), points_at_once, threads, [&](std::size_t first, std::size_t count) {
+      const auto part = rows.subspan(first, count);
       std::vector<Frame> frames(part.size());
       std::ranges::transform(part, frames.begin(), frame_of);
       const std::vector<Estimate> estimates = field->at(frames, detail, threads);
@@ -69,8 +68,7 @@ void add_at_points(Table& result, const Network& network, const Fitted& fitted, 
                    int threads) {
   const Numbers& lon = points.numbers("lon");
   const Numbers& lat = points.numbers("lat");
-  std::vector<std::size_t> rows(points.rows());
-  std::ranges::iota(rows, 0U);
+  const std::vector<std::size_t> rows = first_indices(points.rows());
   const auto names = component_names(network);
   const Pair typical = network.typical_sigma();
   const double critical = normal_critical(level);
@@ -121,14 +119,11 @@ Region region_of(const Network& network, const Spacing& step) {
           std::min(below(north, step.lat) + step.lat, 90.0)};
 }
 
-Frame node_frame(const Grid& grid, std::size_t node) {
-  return frame_at(grid.lon[node % grid.lon.size()], grid.lat[node / grid.lon.size()]);
-}
+Frame node_frame(const Grid& grid, std::size_t node) { return frame_at(grid.lon_of(node), grid.lat_of(node)); }
 
 std::vector<std::size_t> unmasked_nodes(const Grid& grid, const Network& network, const GridOptions& options,
                                         const Context& context) {
-  std::vector<std::size_t> nodes(grid.size());
-  std::ranges::iota(nodes, 0U);
+  std::vector<std::size_t> nodes = first_indices(grid.size());
   if (options.no_mask) return nodes;
   const NeighbourIndex index(network.positions());
   const double reach = options.mask_km.value_or(usual_reach(network, index));

@@ -45,9 +45,7 @@ class Collocation final : public Field {
 
   [[nodiscard]] std::vector<Estimate> at(std::span<const Frame> points, Detail detail, int threads) const override {
     std::vector<Estimate> result(points.size(), {.nugget = nugget_, .error_scale = 1});
-    parallel_for((points.size() + points_at_once - 1) / points_at_once, threads, [&](std::size_t chunk) {
-      const std::size_t first = chunk * points_at_once;
-      const std::size_t count = std::min(points_at_once, points.size() - first);
+    parallel_chunks(points.size(), points_at_once, threads, [&](std::size_t first, std::size_t count) {
       estimate(points.subspan(first, count), detail, std::span(result).subspan(first, count));
     });
     return result;

@@ -56,7 +56,11 @@ class Run {
  public:
   Run(const Group& group, const Method& method, const Gpt3Source& gpt3, const CommonOptions& options,
       const Context& context)
-      : group_(&group), method_(&method), climatology_(climatology_of(method, options, gpt3)) {
+      : group_(&group),
+        method_(&method),
+        climatology_(climatology_of(method, options, gpt3)),
+        level_(options.level),
+        threads_(context.threads) {
     if (method.ahead == nullptr) throw InputError("{} interpolates between stations, and cannot forecast", method.name);
     const Duration step = step_of(options);
     const auto [first, last] = time_span(group.records);
@@ -74,29 +78,30 @@ class Run {
         residuals_.values(static_cast<std::size_t>((station.times[i] - first) / step), s) = station.values[i];
       }
     }
-    // Past origins are an hour apart, or one step if that is longer.
-    plan_ = {
-        .origins = {},
-        .level = options.level,
-        .calibration = {std::max<std::int64_t>(1, std::chrono::hours{1} / step), calibration_days * one_day / step},
-        .allow_missing = true,
-        .threads = context.threads};
   }
 
   [[nodiscard]] SeriesView series() const { return residuals_; }
 
   /// Forecasts of the total delay from every step from `first_cutoff` on, fitted on the steps before `end`.
-  [[nodiscard]] std::vector<Forecast> forecasts(Time first_cutoff, Time end, int steps) {
+  [[nodiscard]] std::vector<Forecast> forecasts(Time first_cutoff, Time end, int steps) const {
+    const Duration step = residuals_.step;
+    // Past origins are an hour apart, or one step if that is longer.
+    BacktestPlan plan{
+        .origins = {},
+        .steps = static_cast<std::size_t>(steps),
+        .train_end = std::min(end - Duration{1}, first_cutoff),
+        .level = level_,
+        .calibration = {std::max<std::int64_t>(1, std::chrono::hours{1} / step), calibration_days * one_day / step},
+        .allow_missing = true,
+        .threads = threads_};
     for (std::size_t row = 0; row < series().size(); ++row) {
-      if (series().time(row) >= first_cutoff) plan_.origins.push_back({series().time(row)});
+      if (series().time(row) >= first_cutoff) plan.origins.push_back({series().time(row)});
     }
-    plan_.steps = static_cast<std::size_t>(steps);
-    plan_.train_end = std::min(end - Duration{1}, first_cutoff);
-    std::vector<Forecast> result = backtest(*method_->ahead(), residuals_, plan_);
-    std::vector<Time> times(plan_.steps);
+    std::vector<Forecast> result = backtest(*method_->ahead(), residuals_, plan);
+    std::vector<Time> times(plan.steps);
     for (Forecast& forecast : result) {
       for (std::size_t row = 0; row < times.size(); ++row) {
-        times[row] = forecast.cutoff + static_cast<int>(row + 1) * residuals_.step;
+        times[row] = forecast.cutoff + static_cast<int>(row + 1) * step;
       }
       for (std::size_t s = 0; s < group_->records.size(); ++s) {
         add_scaled(forecast.value.col(s), total_delays(climatology_.get(), group_->records[s].location, times));
@@ -109,8 +114,9 @@ class Run {
   const Group* group_;
   const Method* method_;
   std::shared_ptr<const Climatology> climatology_;
+  double level_;
+  int threads_;
   Series residuals_;
-  BacktestPlan plan_;
 };
 
 double reading_at(const Record& record, Time time) {
@@ -179,7 +185,7 @@ Table predict_ahead(const std::vector<Record>& records, Duration horizon, const 
   TableBuilder table;
   std::vector<std::string> left_out;
   for (const Group& group : groups_of(records, step)) {
-    Run run(group, named(methods(), options.method), gpt3, options.common, context);
+    const Run run(group, named(methods(), options.method), gpt3, options.common, context);
     const Forecast forecast = run.forecasts(run.series().end(), end, static_cast<int>(one_day / step)).front();
     context.notice("forecasting from {}", format_timestamp(forecast.cutoff));
     for (std::size_t s = 0; s < group.records.size(); ++s) {

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "terracast/core/error.hpp"
+#include "terracast/core/indices.hpp"
 #include "terracast/core/text.hpp"
 #include "terracast/geo/sphere.hpp"
 
@@ -91,8 +92,7 @@ void RecordBuilder::add(const Table& table) {
 std::size_t RecordBuilder::sort_and_merge(Growing& station) const {
   Record& record = station.record;
   if (std::ranges::adjacent_find(record.times, std::greater_equal{}) == record.times.end()) return 0;
-  std::vector<std::size_t> order(record.times.size());
-  std::ranges::iota(order, 0U);
+  std::vector<std::size_t> order = first_indices(record.times.size());
   std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(record.times[i], record.ztd[i]); });
   const auto where = [&](std::size_t i) {
     return fmt::format("{}:{}", files_[station.origins[i].file], station.origins[i].line);

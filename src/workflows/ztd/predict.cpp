@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <map>
 #include <mutex>
-#include <numeric>
 
 #include "background.hpp"
 #include "delay_columns.hpp"
+#include "terracast/core/indices.hpp"
 #include "terracast/core/parallel.hpp"
 #include "terracast/stats/distributions.hpp"
 #include "terracast/workflows/ztd/physics.hpp"
@@ -50,9 +50,8 @@ class Predictor {
     std::vector<std::size_t> screened(records_.size());
     std::size_t uncorrected = 0;
     std::mutex counts;
-    parallel_for((points.size() + points_at_once - 1) / points_at_once, context.threads, [&](std::size_t chunk) {
-      const auto part =
-          points.subspan(chunk * points_at_once, std::min(points_at_once, points.size() - chunk * points_at_once));
+    parallel_chunks(points.size(), points_at_once, context.threads, [&](std::size_t first, std::size_t count) {
+      const auto part = points.subspan(first, count);
       std::vector<Location> locations;
       std::vector<Time> times;
       std::vector<Query> queries;
@@ -137,8 +136,7 @@ Table predict_at(std::vector<Record> records, const Table& points, bool orthomet
   }
   const Numbers pressure = points.numbers_or_missing("pressure");
   const Numbers temperature = points.numbers_or_missing("temp");
-  std::vector<std::size_t> order(points.rows());
-  std::ranges::iota(order, 0U);
+  std::vector<std::size_t> order = first_indices(points.rows());
   std::ranges::stable_sort(order, {}, [&](std::size_t row) { return times[row]; });
 
   const Predictor predictor(records, gpt3, options, context);
@@ -186,8 +184,7 @@ Gridded predict_grid(std::vector<Record> records, const Grid& grid, std::span<co
   predictor.run(
       nodes,
       [&](std::size_t node) {
-        return Location{grid.lon[node % grid.lon.size()], grid.lat[node / grid.lon.size()], heights[node], missing,
-                        orthometric};
+        return Location{grid.lon_of(node), grid.lat_of(node), heights[node], missing, orthometric};
       },
       [time](std::size_t) { return time; },
       [&](std::size_t node, const Atmosphere& air, const Correction& correction) {

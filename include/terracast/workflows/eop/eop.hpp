@@ -30,7 +30,7 @@ struct PredictOptions {
     options.add("method", methods, "Methods to run").one_of(names_of(eop::methods())).required();
     options.add("horizon", horizon, "How far ahead to predict, up to 365d");
     options.add("window", window, "Length of history to fit on; by default 7300d, or all there is");
-    options.add("level", level, "Probability that an interval holds the observation").between(0.5, 0.999);
+    describe_level(options, level);
   }
 };
 
@@ -61,7 +61,7 @@ struct EvaluateOptions {
     options.add("leads", leads, "Leads that get a row of scores");
     options.add("window", windows, "Lengths of history to fit on; by default 7300d, or all there is");
     options.add("test", test, "Score only the predictions for this period");
-    options.add("level", level, "Probability that an interval holds the observation").between(0.5, 0.999);
+    describe_level(options, level);
     options.add("as_published", as_published, "Also run wd-ls-wnn on the whole series denoised, which looks ahead");
   }
 };

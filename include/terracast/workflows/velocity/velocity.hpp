@@ -27,7 +27,7 @@ struct PredictOptions {
     settings.describe(options);
     options.add("strain", strain, "Add strain and rotation rates, in 1e-9 per year");
     options.add("no_errors", no_errors, "Leave out errors and intervals, which take most of the time");
-    options.add("level", level, "Probability that an interval holds the observation").between(0.5, 0.999);
+    describe_level(options, level);
   }
 };
 
@@ -79,7 +79,7 @@ struct EvaluateOptions {
     options.add("folds", folds, "Number of folds; a station's is its row, from 0, modulo this").between(2, 10'000);
     options.add("fold", fold, "Hold out only this fold, counted from 0").between(0, 9'999);
     options.add("blocks_km", blocks_km, "Make the folds of whole blocks of this size").between(0.01, 20'000);
-    options.add("level", level, "Probability that an interval holds the observation").between(0.5, 0.999);
+    describe_level(options, level);
     options.add("as_published", as_published, "Also run klsc with check stations clustered by their own velocity");
   }
 };

@@ -33,7 +33,7 @@ struct CommonOptions {
     options.add("base", base, "The climatology that auto and mgpt3 correct").one_of({"gpt3", "unb3m"});
     options.add("step", step, "Keep only the readings on this step; ahead, 1h by default");
     options.add("train", train, "Fit only on this first fraction of the data, or on those before this time");
-    options.add("level", level, "Probability that an interval holds the observation").between(0.5, 0.999);
+    describe_level(options, level);
   }
 };
 
