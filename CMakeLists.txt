@@ -15,6 +15,7 @@ add_compile_options(-fno-math-errno -fno-trapping-math $<$<CXX_COMPILER_ID:GNU>:
 list(PREPEND CMAKE_PREFIX_PATH "$ENV{CONDA_PREFIX}")
 find_package(CLI11 REQUIRED)
 find_package(CURL REQUIRED)
+find_package(Eigen3 REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)
 find_package(Iconv REQUIRED)
@@ -26,6 +27,7 @@ find_package(OpenBLAS REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Python REQUIRED COMPONENTS Interpreter)
 find_package(ZLIB REQUIRED)
+find_library(LIGHTGBM_LIBRARY _lightgbm REQUIRED)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
@@ -36,9 +38,8 @@ target_include_directories(terracast PUBLIC include)
 target_link_libraries(
   terracast
   PUBLIC fmt::fmt
-  PRIVATE CURL::libcurl FastFloat::fast_float Iconv::Iconv nanoflann::nanoflann netCDF::netcdf
-          nlohmann_json::nlohmann_json
-          NLopt::nlopt ${OpenBLAS_LIBRARIES} OpenMP::OpenMP_CXX ZLIB::ZLIB)
+  PRIVATE CURL::libcurl Eigen3::Eigen FastFloat::fast_float Iconv::Iconv ${LIGHTGBM_LIBRARY} nanoflann::nanoflann
+          netCDF::netcdf nlohmann_json::nlohmann_json NLopt::nlopt ${OpenBLAS_LIBRARIES} OpenMP::OpenMP_CXX ZLIB::ZLIB)
 set_property(SOURCE src/commands/catalog.cpp PROPERTY COMPILE_DEFINITIONS TERRACAST_VERSION="${PROJECT_VERSION}")
 set_property(SOURCE src/data/locate.cpp PROPERTY COMPILE_DEFINITIONS TERRACAST_SITE_PACKAGES="${Python_SITELIB}")
 

@@ -72,16 +72,18 @@ int run(int argc, char** argv) {
   CLI::App app("Predictions of the Earth from real observations, with calibrated intervals.", "terracast");
   app.set_version_flag("--version", fmt::format("terracast {}", version()));
   app.require_subcommand(0, 1);
-  for (const WorkflowInfo& workflow : workflows()) {
-    app.add_subcommand(std::string(workflow.name), std::string(workflow.summary))->require_subcommand(0, 1);
-  }
   std::deque<Subcommand> subcommands;
-  for (const CommandInfo& info : commands()) {
-    CLI::App* parent = info.workflow.empty() ? &app : app.get_subcommand(std::string(info.workflow));
-    Subcommand& subcommand = subcommands.emplace_back(info.make());
-    subcommand.app = parent->add_subcommand(std::string(info.name), std::string(info.summary));
-    subcommand.app->formatter(std::make_shared<ExamplesFirst>(info.examples));
-    for (const Option& option : subcommand.options.all()) add_option(*subcommand.app, option);
+  for (const WorkflowInfo& workflow : workflows()) {
+    CLI::App* parent = &app;
+    if (!workflow.name.empty()) {
+      parent = app.add_subcommand(std::string(workflow.name), std::string(workflow.summary))->require_subcommand(0, 1);
+    }
+    for (const CommandInfo& info : workflow.commands) {
+      Subcommand& subcommand = subcommands.emplace_back(info.make());
+      subcommand.app = parent->add_subcommand(std::string(info.name), std::string(info.summary));
+      subcommand.app->formatter(std::make_shared<ExamplesFirst>(info.examples));
+      for (const Option& option : subcommand.options.all()) add_option(*subcommand.app, option);
+    }
   }
 
   try {

@@ -24,6 +24,13 @@ class Compare final : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> make_compare() { return std::make_unique<Compare>(); }
+WorkflowInfo standalone_commands() {
+  return {"",
+          "",
+          {
+              {"compare", "Test whether methods differ; -o writes the tests by lead",
+               "terracast compare rows.csv --baseline ls-ar -o leads.csv", make_command<Compare>},
+          }};
+}
 
 }  // namespace terracast

@@ -61,8 +61,16 @@ class Path final : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> make_data_list() { return std::make_unique<List>(); }
-std::unique_ptr<Command> make_data_fetch() { return std::make_unique<Fetch>(); }
-std::unique_ptr<Command> make_data_path() { return std::make_unique<Path>(); }
+WorkflowInfo data_commands() {
+  return {"data",
+          "Model data: the GPT3 grids, IERS series and leap seconds",
+          {
+              {"list", "Show what can be fetched, and what is installed", "terracast data list", make_command<List>},
+              {"fetch", "Download model data; the only command that uses the network",
+               "terracast data fetch gpt3_5 finals", make_command<Fetch>},
+              {"path", "Print where a file is, or where files are fetched to", "terracast data path gpt3_5",
+               make_command<Path>},
+          }};
+}
 
 }  // namespace terracast

@@ -121,8 +121,21 @@ class Convert final : public EopCommand {
 
 }  // namespace
 
-std::unique_ptr<Command> make_eop_predict() { return std::make_unique<Predict>(); }
-std::unique_ptr<Command> make_eop_evaluate() { return std::make_unique<Evaluate>(); }
-std::unique_ptr<Command> make_eop_convert() { return std::make_unique<Convert>(); }
+WorkflowInfo eop_commands() {
+  return {"eop",
+          "Polar motion from IERS series",
+          {
+              {"predict", "Predict the pole, with intervals, in arcsec",
+               "terracast eop predict\n"
+               "terracast eop predict finals2000A.all --horizon 90d -o pole.csv",
+               make_command<Predict>},
+              {"evaluate", "Score methods on past cutoffs, in mas; -o writes every prediction",
+               "terracast eop evaluate --method auto,pso-ffrls-mar --first 2019-12-31 --count 182 -o rows.csv\n"
+               "terracast eop evaluate --method ls-ar --window 4y,10y,20y",
+               make_command<Evaluate>},
+              {"convert", "Write the observations in IERS files as a tidy table",
+               "terracast eop convert eopc04.1962-now -o eop.csv", make_command<Convert>},
+          }};
+}
 
 }  // namespace terracast

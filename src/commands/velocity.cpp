@@ -111,11 +111,29 @@ class Convert final : public VelocityCommand {
 
 }  // namespace
 
-std::unique_ptr<Command> make_velocity_predict() { return std::make_unique<Predict>(); }
-std::unique_ptr<Command> make_velocity_evaluate() { return std::make_unique<Evaluate>(); }
-std::unique_ptr<Command> make_velocity_pole() { return std::make_unique<Pole>(); }
-std::unique_ptr<Command> make_velocity_screen() { return std::make_unique<Screen>(); }
-std::unique_ptr<Command> make_velocity_clusters() { return std::make_unique<Clusters>(); }
-std::unique_ptr<Command> make_velocity_convert() { return std::make_unique<Convert>(); }
+WorkflowInfo velocity_commands() {
+  return {"velocity",
+          "Crustal velocity and strain rate from GNSS stations",
+          {
+              {"predict", "Interpolate velocities and strain rates to points or a grid",
+               "terracast velocity predict stations.vel --at points.csv\n"
+               "terracast velocity predict stations.vel -R 74/106/26/40 -I 0.1 --strain -o field.nc",
+               make_command<Predict>},
+              {"evaluate", "Cross-validate methods, in mm/yr; -o writes every prediction",
+               "terracast velocity evaluate stations.vel --method auto,klsc\n"
+               "terracast velocity evaluate stations.vel --blocks-km 200 -o rows.csv",
+               make_command<Evaluate>},
+              {"pole", "Fit an Euler pole with its covariance", "terracast velocity pole stable_stations.vel",
+               make_command<Pole>},
+              {"screen", "List the stations that their neighbours contradict", "terracast velocity screen stations.vel",
+               make_command<Screen>},
+              {"clusters", "Show how klsc chooses K; -o writes each station's cluster",
+               "terracast velocity clusters stations.vel -o clusters.csv", make_command<Clusters>},
+              {"convert", "Write velocity files as a tidy table or psvelo, in mm/yr",
+               "terracast velocity convert pbo.vel -o stations.csv\n"
+               "terracast velocity convert itrf.vel --remove-pole -99.88/55.47/0.254 -o eurasia.psvelo",
+               make_command<Convert>},
+          }};
+}
 
 }  // namespace terracast

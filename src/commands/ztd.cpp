@@ -201,9 +201,24 @@ class Convert final : public ZtdCommand {
 
 }  // namespace
 
-std::unique_ptr<Command> make_ztd_predict() { return std::make_unique<Predict>(); }
-std::unique_ptr<Command> make_ztd_evaluate() { return std::make_unique<Evaluate>(); }
-std::unique_ptr<Command> make_ztd_water() { return std::make_unique<Water>(); }
-std::unique_ptr<Command> make_ztd_convert() { return std::make_unique<Convert>(); }
+WorkflowInfo ztd_commands() {
+  return {"ztd",
+          "Zenith tropospheric delay",
+          {
+              {"predict", "Predict the delay at points, on a grid or ahead, in mm",
+               "terracast ztd predict --at points.csv --method gpt3\n"
+               "terracast ztd predict *.tro -R 5/15/45/55 -I 0.1 --height dem.nc --orthometric-targets -o ztd.nc\n"
+               "terracast ztd predict delays.csv --horizon 24h",
+               make_command<Predict>},
+              {"evaluate", "Score methods by station folds or by time, in mm; -o writes every prediction",
+               "terracast ztd evaluate delays.csv --method auto,mgpt3,unb3m --folds 5 --by-station\n"
+               "terracast ztd evaluate delays.csv --train 0.7 --leads 1h,24h",
+               make_command<Evaluate>},
+              {"water", "Turn observed delays into precipitable water",
+               "terracast ztd water P014dy_2015.plt --stations stations.csv", make_command<Water>},
+              {"convert", "Write delay files as a tidy table",
+               "terracast ztd convert *.trp --stations stations.csv -o delays.csv", make_command<Convert>},
+          }};
+}
 
 }  // namespace terracast

@@ -24,13 +24,14 @@ std::string name_key(std::string_view text) { return without(" \t_-.", text); }
 struct Label {
   std::string key;
   std::string unit;
+  std::string text;
 };
 
 std::vector<Label> labels_of(const Cells& cells, char separator) {
   std::vector<Label> labels;
   for (std::size_t i = 0; i < std::min(cells.filled(), most_columns + 1); ++i) {
     const std::size_t bracket = std::min(cells[i].find_first_of("(["), cells[i].size());
-    Label label{name_key(cells[i].substr(0, bracket)), std::string(cells[i].substr(bracket))};
+    Label label{name_key(cells[i].substr(0, bracket)), std::string(cells[i].substr(bracket)), std::string(cells[i])};
     if (separator == ' ' && bracket == 0 && !labels.empty()) {
       labels.back().unit = label.unit;
     } else {
@@ -41,13 +42,19 @@ std::vector<Label> labels_of(const Cells& cells, char separator) {
 }
 
 /// The cells that hold the column, under the best of its names that occurs. `x_mas` counts as `x (mas)`.
-std::vector<Binding> find_column(const ColumnSpec& spec, const std::vector<Label>& labels) {
+std::vector<Binding> find_column(const ColumnSpec& spec, const std::vector<Label>& labels,
+                                 std::span<const ColumnName> renamed) {
   std::vector<std::string_view> names{spec.name};
   names.insert(names.end(), spec.aliases.begin(), spec.aliases.end());
+  for (const ColumnName& name : renamed) {
+    if (name_key(name.tidy) == name_key(spec.name)) names.insert(names.begin(), name.in_file);
+  }
   std::vector<Binding> found;
   for (std::size_t n = 0; n < names.size() && found.empty(); ++n) {
     const std::string key = name_key(names[n]);
     for (std::size_t cell = 0; cell < labels.size(); ++cell) {
+      if (!labels[cell].unit.empty() && labels[cell].text == names[n]) found.push_back({spec, cell, labels[cell].unit});
+
       if (!labels[cell].key.starts_with(key)) continue;
       const std::string suffix = labels[cell].key.substr(key.size());
       if (suffix.empty()) {
@@ -60,7 +67,7 @@ std::vector<Binding> find_column(const ColumnSpec& spec, const std::vector<Label
   return found;
 }
 
-Header match(std::string_view line, char separator, const Schema& schema) {
+Header match(std::string_view line, char separator, const Schema& schema, std::span<const ColumnName> renamed) {
   Header header;
   header.text = line;
   header.separator = separator;
@@ -68,12 +75,13 @@ Header match(std::string_view line, char separator, const Schema& schema) {
   cells.split(line.substr(std::min(line.find_first_not_of("#%*! "), line.size())), separator);
   const std::vector<Label> labels = labels_of(cells, separator);
   header.width = labels.size();
+  for (const Label& label : labels) header.cells.push_back(label.text);
   for (const ColumnSpec& spec : schema) {
-    std::vector<Binding> found = is_composite_time(spec) ? std::vector<Binding>{} : find_column(spec, labels);
+    std::vector<Binding> found = is_composite_time(spec) ? std::vector<Binding>{} : find_column(spec, labels, renamed);
     if (is_composite_time(spec)) {
       std::vector<std::string> names;
       for (const ColumnSpec& part : time_parts()) {
-        for (Binding& binding : find_column(part, labels)) {
+        for (Binding& binding : find_column(part, labels, renamed)) {
           names.push_back(part.name);
           found.push_back(std::move(binding));
         }
@@ -98,8 +106,15 @@ void check(const Header& header, const LineReader& lines) {
 
 }  // namespace
 
+ColumnName Spelling<ColumnName>::parse(std::string_view text) {
+  const std::size_t equals = text.find('=');
+  if (equals == 0 || equals >= text.size() - 1)
+    throw InputError("{} is not a pair such as precip=Rain_mm", quote(text));
+  return {lower(trim(text.substr(0, equals))), std::string(trim(text.substr(equals + 1)))};
+}
+
 Header find_header(const LineReader& lines, const Schema& schema) {
-  Header best = match("", ',', schema);
+  Header best = match("", ',', schema, {});
   const auto rank = [](const Header& h) { return std::pair(-std::ssize(h.absent), h.bindings.size()); };
   std::string_view ahead = lines.peek();
   for (std::size_t i = 0; i < most_title_lines && !ahead.empty(); ++i) {
@@ -111,7 +126,7 @@ Header find_header(const LineReader& lines, const Schema& schema) {
     }
     for (const char separator : {',', ';', '\t', '|', ' '}) {
       if (!line.contains(separator)) continue;
-      Header candidate = match(line, separator, schema);
+      Header candidate = match(line, separator, schema, lines.options().columns);
       candidate.lines_before = i;
       // A title can name the columns too; of equals, the line nearest to the data is the header.
       const bool later_equal = rank(candidate) == rank(best) && candidate.absent.empty() && i > best.lines_before &&

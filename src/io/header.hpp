@@ -14,6 +14,7 @@ struct Header {
   std::string text;
   char separator = ',';
   std::size_t width = 0;
+  std::vector<std::string> cells;
   std::vector<Binding> bindings;
   std::vector<std::string> absent;  ///< Required columns that it lacks.
 };

@@ -130,7 +130,8 @@ class TableReader {
 
 HeaderMatch header_of(const LineReader& lines, const Schema& schema) {
   Header header = find_header(lines, schema);
-  return header.absent.empty() ? HeaderMatch{std::move(header.bindings), header.separator} : HeaderMatch{};
+  return header.absent.empty() ? HeaderMatch{std::move(header.bindings), header.separator, std::move(header.cells)}
+                               : HeaderMatch{};
 }
 
 Table read_table(LineReader& lines, const Schema& schema) {

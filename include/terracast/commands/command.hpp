@@ -76,7 +76,6 @@ class Command {
 };
 
 struct CommandInfo {
-  std::string_view workflow;  ///< Empty for a command that stands alone.
   std::string_view name;
   std::string_view summary;
   std::string_view examples;
@@ -84,12 +83,13 @@ struct CommandInfo {
 };
 
 struct WorkflowInfo {
-  std::string_view name;
+  std::string_view name;  ///< Empty for the commands that stand alone.
   std::string_view summary;
+  std::vector<CommandInfo> commands;
 };
 
 [[nodiscard]] std::span<const WorkflowInfo> workflows();
-[[nodiscard]] std::span<const CommandInfo> commands();
+
 [[nodiscard]] std::string_view version();
 
 }  // namespace terracast

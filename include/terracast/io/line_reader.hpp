@@ -5,20 +5,36 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "terracast/core/error.hpp"
 #include "terracast/core/options.hpp"
 
 namespace terracast {
 
+/// Says which of a file's columns holds one of ours.
+struct ColumnName {
+  std::string tidy;
+  std::string in_file;
+};
+
+template <>
+struct Spelling<ColumnName> {
+  static constexpr std::string_view placeholder = "OURS=YOURS";
+  static ColumnName parse(std::string_view text);
+  static std::string show(const ColumnName& value) { return value.tidy + "=" + value.in_file; }
+};
+
 /// What a file's content cannot tell.
 struct ReadOptions {
   std::string encoding = "utf-8";
   std::optional<std::string> date_order;
+  std::vector<ColumnName> columns{};
 
   void describe(OptionSet& options) {
     options.add("encoding", encoding, "Encoding of the input files, such as gbk, latin1 or utf-16");
     options.add("date_order", date_order, "How to read dates such as 01/02/2024").one_of({"dmy", "mdy"});
+    options.add("columns", columns, "The input's own names for columns, such as time=Stamp,precip=Rain_mm");
   }
 };
 

@@ -9,6 +9,7 @@ namespace terracast {
 struct HeaderMatch {
   std::vector<Binding> bindings;
   char separator = ' ';
+  std::vector<std::string> cells{};  ///< The whole header, for a reader whose columns are not known in advance.
 };
 
 /// The schema's columns in the header ahead, which stays unread. There are none unless all the required ones are there.
