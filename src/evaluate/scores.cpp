@@ -40,7 +40,11 @@ void add_rows(TableBuilder& table, const Trial& trial, const std::vector<Score>&
     table.row().text("method", trial.method).text("variable", trial.variable);
     if (layout.by_station) table.text("station", site < sites.size() ? sites[site].station : "all");
     if (!layout.leads.empty()) table.number("lead", lead < layout.leads.size() ? layout.leads[lead] : missing);
-    add_score_cells(table, cells[i], baseline == nullptr ? missing : (*baseline)[i].mae(), layout);
+    const Score base = baseline == nullptr ? Score{} : (*baseline)[i];
+    add_score_cells(table, cells[i], base.mae(), layout);
+    if (!layout.with_fit) continue;
+    table.number("mape", cells[i].mape(), 4).number("r2", cells[i].r2(), 4);
+    table.number("rmse_skill", base.rmse() > 0 ? 1 - cells[i].rmse() / base.rmse() : missing, 3);
   }
 }
 
@@ -53,6 +57,13 @@ void Score::add(const Prediction& prediction) {
   sum_ += error;
   absolute_sum_ += std::abs(error);
   squared_sum_ += error * error;
+  const double deviation = prediction.observed - observed_mean_;
+  observed_mean_ += deviation / static_cast<double>(count_);
+  observed_scatter_ += deviation * (prediction.observed - observed_mean_);
+  if (prediction.observed != 0) {
+    relative_sum_ += std::abs(error / prediction.observed);
+    ++nonzero_;
+  }
   if (std::isnan(prediction.hi - prediction.lo)) return;
   ++intervals_;
   if (prediction.lo <= prediction.observed && prediction.observed <= prediction.hi) ++covered_;
@@ -61,9 +72,18 @@ void Score::add(const Prediction& prediction) {
 double Score::mae() const { return absolute_sum_ / static_cast<double>(count_); }
 double Score::rmse() const { return std::sqrt(squared_sum_ / static_cast<double>(count_)); }
 double Score::bias() const { return sum_ / static_cast<double>(count_); }
+double Score::r2() const { return observed_scatter_ > 0 ? 1 - squared_sum_ / observed_scatter_ : missing; }
+double Score::mape() const { return 100 * relative_sum_ / nonzero_; }
 double Score::coverage() const { return covered_ / intervals_; }
 
 Score& Score::operator+=(const Score& other) {
+  if (other.count_ == 0) return *this;
+  const double gap = other.observed_mean_ - observed_mean_;
+  const double share = static_cast<double>(other.count_) / static_cast<double>(count_ + other.count_);
+  observed_scatter_ += other.observed_scatter_ + gap * gap * share * static_cast<double>(count_);
+  observed_mean_ += gap * share;
+  relative_sum_ += other.relative_sum_;
+  nonzero_ += other.nonzero_;
   count_ += other.count_;
   sum_ += other.sum_;
   absolute_sum_ += other.absolute_sum_;

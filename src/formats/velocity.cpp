@@ -62,7 +62,7 @@ struct Read {
 Read read_either(LineReader& lines, bool for_points) {
   const Schema schema = velocity_schema(!for_points);
   const VelocityLayout* layout = find_layout(lines, for_points);
-  const auto [header, separator] = header_of(lines, schema);
+  const auto [header, separator, cells] = header_of(lines, schema);
   const bool states_unit =
       std::ranges::any_of(header, [](const Binding& b) { return !b.spec.units.empty() && !b.unit.empty(); });
   const auto agrees = [layout](const Binding& b) {

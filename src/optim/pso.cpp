@@ -15,8 +15,8 @@ Optimum Pso::minimize(const Problem& problem, const SearchOptions& options) cons
   std::vector<double> own_value = search.evaluate(position);
 
   while (search.next_iteration()) {
-    const double progress = static_cast<double>(search.best().history.size() - 1) /
-                            static_cast<double>(std::max<std::size_t>(options.iterations, 2) - 1);
+    const double progress =
+        static_cast<double>(search.best().history.size() - 1) / std::max(search.planned_iterations(1) - 1, 1.0);
     const double inertia = std::lerp(options_.inertia, options_.final_inertia, progress);
     const std::vector<double>& swarm_best = search.best().point;
     for (std::size_t i = 0; i < position.cols(); ++i) {

@@ -18,6 +18,10 @@ class Score {
   [[nodiscard]] double mae() const;
   [[nodiscard]] double rmse() const;
   [[nodiscard]] double bias() const;
+  /// 1 - squared errors / squared deviations of the observations from their mean; NaN if those do not vary.
+  [[nodiscard]] double r2() const;
+  /// The mean of |error / observation| in per cent, over the observations that are not 0.
+  [[nodiscard]] double mape() const;
   /// The fraction of observations inside their interval, among those that have one.
   [[nodiscard]] double coverage() const;
 
@@ -26,6 +30,10 @@ class Score {
   double sum_ = 0;
   double absolute_sum_ = 0;
   double squared_sum_ = 0;
+  double observed_mean_ = 0;
+  double observed_scatter_ = 0;  ///< The sum of squared deviations from the mean.
+  double relative_sum_ = 0;
+  double nonzero_ = 0;
   double intervals_ = 0;
   double covered_ = 0;
 };
@@ -36,6 +44,7 @@ struct ScoreLayout {
   double scale = 1;          ///< From the tidy unit to `unit`.
   std::string unit{};
   bool by_station = false;  ///< Each site gets rows too, before those for `all`.
+  bool with_fit = false;    ///< Adds `mape`, `r2` and `rmse_skill`.
 };
 
 /// `n,mae,rmse,bias,coverage,skill,unit` of the current row.

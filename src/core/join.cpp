@@ -1,0 +1,125 @@
+#include "terracast/core/join.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <map>
+#include <set>
+#include <unordered_map>
+
+#include "terracast/core/series.hpp"
+#include "terracast/core/text.hpp"
+
+namespace terracast {
+namespace {
+
+using IsTarget = std::function<bool(std::string_view)>;
+
+/// Whether two of the tables give different values of one target at one time.
+bool disagree(std::span<Table* const> tables, const IsTarget& is_target) {
+  std::map<std::string, std::unordered_map<Time::rep, std::pair<const Table*, double>>> seen;
+  for (const Table* table : tables) {
+    const Times& times = table->times("time");
+    for (const Column& column : table->columns) {
+      if (!is_target(column.name)) continue;
+      auto& by_time = seen[column.name];
+      const auto& values = std::get<Numbers>(column.cells);
+      for (std::size_t row = 0; row < values.size(); ++row) {
+        if (std::isnan(values[row])) continue;
+        const auto [source, value] =
+            by_time.try_emplace(times[row].time_since_epoch().count(), table, values[row]).first->second;
+        if (source != table && value != values[row]) return true;
+      }
+    }
+  }
+  return false;
+}
+
+std::string file_stem(const Table& table) {
+  std::filesystem::path path = table.source();
+  if (path.extension() == ".gz") path = path.stem();
+  return path.stem();
+}
+
+void name_after_files(std::span<Table* const> tables) {
+  std::set<std::string> stems;
+  for (const Table* table : tables) stems.insert(file_stem(*table));
+  for (Table* table : tables) {
+    const std::string name = stems.size() == tables.size() ? file_stem(*table) : table->source();
+    table->columns.push_back({"station", Texts(table->rows(), name)});
+  }
+}
+
+}  // namespace
+
+std::vector<StationRows> join_by_station(std::vector<Table> tables, const IsTarget& is_target, const Context& context) {
+  const auto has_target = [&](const Table& table) {
+    return std::ranges::any_of(table.columns, is_target, &Column::name);
+  };
+  std::vector<Table*> unnamed;
+  for (Table& table : tables) {
+    if (!table.has("station") && has_target(table)) unnamed.push_back(&table);
+  }
+  const bool some_named =
+      std::ranges::any_of(tables, [&](const Table& t) { return t.has("station") && has_target(t); });
+  if (some_named || (unnamed.size() > 1 && disagree(unnamed, is_target))) {
+    name_after_files(unnamed);
+  } else if (unnamed.size() > 1) {
+    context.notice("joined {} as one station; give them a station column if they are not",
+                   count_of(unnamed.size(), "file"));
+  }
+
+  std::vector<Table> shared;
+  std::vector<std::string> names;
+  std::map<std::string, std::vector<Table>> parts;
+  for (Table& table : tables) {
+    if (!table.has("station") || (!some_named && !unnamed.empty() && !unnamed.front()->has("station") &&
+                                  table.texts("station").levels().size() == 1)) {
+      shared.push_back(table);
+      shared.back().remove("station");
+      continue;
+    }
+    const Texts& stations = table.texts("station");
+    std::vector<std::vector<std::size_t>> rows(stations.levels().size());
+    for (std::size_t row = 0; row < stations.size(); ++row) rows[stations.code(row)].push_back(row);
+    for (std::size_t code = 0; code < rows.size(); ++code) {
+      const std::string& name = stations.levels()[code];
+      if (!parts.contains(name)) names.push_back(name);
+      parts[name].emplace_back(table.select(rows[code])).remove("station");
+    }
+  }
+  if (names.empty()) names.emplace_back();
+
+  std::vector<StationRows> stations;
+  for (std::string& name : names) {
+    std::vector<Table>& own = parts[name];
+    own.insert(own.end(), shared.begin(), shared.end());
+    // Rows of different files that share a time are the join itself, and need no notice.
+    for (Table& part : own) part = in_time_order(std::move(part), context);
+    stations.push_back({std::move(name), in_time_order(stacked(std::move(own)), {})});
+  }
+  return stations;
+}
+
+Table rows_of_station(const Table& table, std::string_view name) {
+  if (!table.has("station")) return table;
+  const Texts& stations = table.texts("station");
+  if (name.empty() && stations.levels().size() == 1) return table;
+  std::vector<std::size_t> rows;
+  for (std::size_t row = 0; row < stations.size(); ++row) {
+    if (stations[row] == name) rows.push_back(row);
+  }
+  return table.select(rows);
+}
+
+Table stacked(std::vector<StationRows> stations) {
+  const bool named = std::ranges::any_of(stations, [](const StationRows& s) { return !s.name.empty(); });
+  std::vector<Table> tables;
+  for (StationRows& station : stations) {
+    Table& rows = tables.emplace_back(std::move(station.rows));
+    if (named) rows.columns.insert(rows.columns.begin(), {"station", Texts(rows.rows(), station.name)});
+  }
+  return stacked(std::move(tables));
+}
+
+}  // namespace terracast
