@@ -1,6 +1,7 @@
 """Runs the built command as a user would."""
 
 import csv
+import datetime
 import io
 import math
 import os
@@ -117,3 +118,19 @@ def flat_grid():
 def flat_gpt3(terracast, flat_grid):
     terracast.environment["TERRACAST_DATA"] = str(terracast.folder)
     terracast.write("gpt3_5.grd", flat_grid)
+
+
+@pytest.fixture
+def probe():
+    """A header, then 200 days of six-hourly moisture at two depths, from a two-layer soil under random storms."""
+    draw, shallow, deep = random.Random(1), 0.25, 0.25
+    lines = ["time,sm_5cm,sm_25cm,precip,temp"]
+    for step in range(800):
+        rain = round(draw.expovariate(1 / 10)) if draw.random() < 0.05 else 0
+        seepage = 0.1 * max(shallow - 0.22, 0)
+        shallow += (0.45 - shallow) * (1 - math.exp(-rain / 30)) - seepage - 0.015 * (shallow - 0.08)
+        deep += 0.4 * seepage - 0.005 * (deep - 0.15)
+        day = datetime.date(2021, 3, 1) + datetime.timedelta(days=step // 4)
+        readings = ",".join(f"{value + draw.gauss(0, 5e-4):.4f}" for value in (shallow, deep))
+        lines.append(f"{day}T{step % 4 * 6:02}:00:00Z,{readings},{rain},{15 + step % 4}")
+    return lines

@@ -12,6 +12,8 @@ template <class Kind>
 [[nodiscard]] WorkflowInfo eop_commands();
 [[nodiscard]] WorkflowInfo velocity_commands();
 [[nodiscard]] WorkflowInfo ztd_commands();
+[[nodiscard]] WorkflowInfo soil_commands();
+[[nodiscard]] WorkflowInfo series_commands();
 [[nodiscard]] WorkflowInfo data_commands();
 [[nodiscard]] WorkflowInfo standalone_commands();
 

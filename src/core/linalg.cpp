@@ -4,8 +4,13 @@
 #include <lapacke.h>
 #include <omp.h>
 
+#include <array>
 #include <cmath>
+#include <cstring>
+#include <limits>
 #include <utility>
+
+#include "terracast/core/vectorized.hpp"
 
 namespace terracast {
 namespace {
@@ -63,6 +68,41 @@ Matrix cross_product(MatrixView a, MatrixView b) {
   return result;
 }
 
+TERRACAST_VECTORIZED Matrix narrow_cross_product(MatrixView a, MatrixView b) {
+  using Lanes [[gnu::vector_size(64)]] = double;
+  constexpr std::size_t lanes = sizeof(Lanes) / sizeof(double);
+  constexpr std::size_t tile = 4;
+  const std::size_t whole = a.rows() / lanes * lanes;
+  Matrix result(a.cols(), b.cols());
+  for (std::size_t t = 0; t < (a.cols() + tile - 1) / tile * ((b.cols() + tile - 1) / tile); ++t) {
+    // A tile that overhangs the edge repeats the last column.
+    std::array<std::size_t, tile> rows{};
+    std::array<std::size_t, tile> cols{};
+    for (std::size_t k = 0; k < tile; ++k) {
+      rows[k] = std::min(t / ((b.cols() + tile - 1) / tile) * tile + k, a.cols() - 1);
+      cols[k] = std::min(t % ((b.cols() + tile - 1) / tile) * tile + k, b.cols() - 1);
+    }
+    std::array<Lanes, tile * tile> sums{};
+    for (std::size_t i = 0; i < whole; i += lanes) {
+#pragma GCC unroll 16
+      for (std::size_t k = 0; k < sums.size(); ++k) {
+        Lanes left;
+        Lanes right;
+        std::memcpy(&left, &a.col(rows[k / tile])[i], sizeof left);
+        std::memcpy(&right, &b.col(cols[k % tile])[i], sizeof right);
+        sums[k] += left * right;
+      }
+    }
+    for (std::size_t k = 0; k < sums.size(); ++k) {
+      double total = 0;
+      for (std::size_t lane = 0; lane < lanes; ++lane) total += sums[k][lane];
+      for (std::size_t i = whole; i < a.rows(); ++i) total += a(i, rows[k / tile]) * b(i, cols[k % tile]);
+      result(rows[k / tile], cols[k % tile]) = total;
+    }
+  }
+  return result;
+}
+
 void add_product(Matrix& sum, MatrixView a, MatrixView b, double factor) { multiply(sum, CblasNoTrans, a, b, factor); }
 
 void add_gram(Matrix& sum, MatrixView a) { multiply(sum, CblasTrans, a, a, 1); }
@@ -114,6 +154,45 @@ Matrix solve_lower_transposed(MatrixView lower, Matrix b) { return solve_triangu
 
 Matrix solve_factored(MatrixView lower, Matrix b) {
   return solve_lower_transposed(lower, solve_lower(lower, std::move(b)));
+}
+
+Matrix orthonormal_basis(Matrix a) {
+  const OneThread guard;
+  std::vector<double> reflectors(a.cols());
+  LAPACKE_dgeqrf(LAPACK_COL_MAJOR, size(a.rows()), size(a.cols()), a.data(), leading(a), reflectors.data());
+  LAPACKE_dorgqr(LAPACK_COL_MAJOR, size(a.rows()), size(a.cols()), size(a.cols()), a.data(), leading(a),
+                 reflectors.data());
+  return a;
+}
+
+Matrix pseudo_inverse(Matrix a) {
+  const OneThread guard;
+  const std::size_t rank = std::min(a.rows(), a.cols());
+  Matrix left(a.rows(), rank);
+  Matrix right(rank, a.cols());
+  std::vector<double> singular(rank);
+  if (LAPACKE_dgesdd(LAPACK_COL_MAJOR, 'S', size(a.rows()), size(a.cols()), a.data(), leading(a), singular.data(),
+                     left.data(), leading(left), right.data(), leading(right)) != 0) {
+    return {a.cols(), a.rows(), missing};
+  }
+  const double floor =
+      singular.front() * std::numeric_limits<double>::epsilon() * static_cast<double>(std::max(a.rows(), a.cols()));
+  for (std::size_t k = 0; k < rank; ++k) scale(left.col(k), singular[k] > floor ? 1 / singular[k] : 0);
+  return transposed(product(left, right));
+}
+
+std::optional<Matrix> banded_cholesky(Matrix band) {
+  const OneThread guard;
+  if (LAPACKE_dpbtrf_work(LAPACK_COL_MAJOR, 'L', size(band.cols()), size(band.rows()) - 1, band.data(),
+                          leading(band)) != 0)
+    return std::nullopt;
+  return band;
+}
+
+void solve_banded(MatrixView factor, std::span<double> b) {
+  const OneThread guard;
+  LAPACKE_dpbtrs_work(LAPACK_COL_MAJOR, 'L', size(b.size()), size(factor.rows()) - 1, 1, factor.data(), leading(factor),
+                      b.data(), size(b.size()));
 }
 
 }  // namespace terracast

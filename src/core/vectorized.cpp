@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstring>
+#include <numbers>
 #include <vector>
 
 // glibc has vector forms of these, but announces them only under -ffast-math, which would discard our NaNs.
@@ -27,6 +28,24 @@ TERRACAST_VECTORIZED void sin_in_place(std::span<double> values) {
 
 TERRACAST_VECTORIZED void cos_in_place(std::span<double> values) {
   for (double& value : values) value = std::cos(value);
+}
+
+// The glibc that we build against has no vector atan2. This folds the angle to within pi/8, then sums Gregory's series.
+TERRACAST_VECTORIZED void atan2_in_place(std::span<double> y, std::span<const double> x) {
+  using std::numbers::pi;
+  for (std::size_t i = 0; i < y.size(); ++i) {
+    const double small = std::min(std::abs(y[i]), std::abs(x[i]));
+    const double large = std::max(std::abs(y[i]), std::abs(x[i]));
+    const bool near_diagonal = small > (std::numbers::sqrt2 - 1) * large;
+    const double tangent =
+        (near_diagonal ? small - large : small) / (near_diagonal ? small + large : std::max(large, 1e-308));
+    double series = 0;
+#pragma GCC unroll 20
+    for (int power = 39; power > 0; power -= 2) series = 1.0 / power - tangent * tangent * series;
+    double angle = tangent * series + (near_diagonal ? pi / 4 : 0);
+    angle = std::abs(y[i]) > std::abs(x[i]) ? pi / 2 - angle : angle;
+    y[i] = std::copysign(x[i] < 0 ? pi - angle : angle, y[i]);
+  }
 }
 
 TERRACAST_VECTORIZED bool has_missing(std::span<const double> values) {

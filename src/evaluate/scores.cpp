@@ -111,8 +111,11 @@ Table score_table(const Evaluation& evaluation, const ScoreLayout& layout) {
   for (const Trial& trial : evaluation.trials) {
     auto baseline = scores.find({layout.baseline + variant_of(trial.method), trial.variable});
     if (baseline == scores.end()) baseline = scores.find({layout.baseline, trial.variable});
+    ScoreLayout own = layout;
+    if (layout.unscaled.contains(trial.variable))
+      std::tie(own.scale, own.unit) = std::pair(1.0, layout.unscaled.at(trial.variable));
     add_rows(table, trial, scores[{trial.method, trial.variable}],
-             baseline == scores.end() ? nullptr : &baseline->second, sites, layout);
+             baseline == scores.end() ? nullptr : &baseline->second, sites, own);
   }
   Table result = table.finish();
   if (result.rows() == 0) throw InputError("there is nothing to score: no prediction has an observation");

@@ -53,10 +53,9 @@ std::vector<Binding> find_column(const ColumnSpec& spec, const std::vector<Label
   for (std::size_t n = 0; n < names.size() && found.empty(); ++n) {
     const std::string key = name_key(names[n]);
     for (std::size_t cell = 0; cell < labels.size(); ++cell) {
-      if (!labels[cell].unit.empty() && labels[cell].text == names[n]) found.push_back({spec, cell, labels[cell].unit});
-
-      if (!labels[cell].key.starts_with(key)) continue;
-      const std::string suffix = labels[cell].key.substr(key.size());
+      const bool named_in_full = !labels[cell].unit.empty() && labels[cell].text == names[n];
+      if (!named_in_full && !labels[cell].key.starts_with(key)) continue;
+      const std::string suffix = named_in_full ? "" : labels[cell].key.substr(key.size());
       if (suffix.empty()) {
         found.push_back({spec, cell, labels[cell].unit});
       } else if (suffix.size() > 1 && std::ranges::contains(spec.units, suffix, &Unit::name)) {
@@ -120,7 +119,7 @@ Header find_header(const LineReader& lines, const Schema& schema) {
   for (std::size_t i = 0; i < most_title_lines && !ahead.empty(); ++i) {
     const std::string_view line = ahead.substr(0, ahead.find('\n'));
     ahead.remove_prefix(std::min(line.size() + 1, ahead.size()));
-    if (std::ranges::none_of(line, is_letter)) {
+    if (std::ranges::none_of(line, [](char c) { return is_letter(c) || static_cast<unsigned char>(c) >= 0x80; })) {
       if (best.absent.empty() && std::ranges::any_of(line, is_digit)) break;  // The data have begun.
       continue;
     }

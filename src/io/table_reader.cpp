@@ -82,17 +82,23 @@ class TableReader {
     }
   }
 
-  /// A row above the data with text, but no digit, in the numeric columns gives units or a rule.
+  /// A row above the data with text, but no digit, in the numeric columns gives units or a rule. Any after the units,
+  /// such as a logger's `Avg` and `Tot`, is passed over.
   bool take_unit_row() {
     const auto is_data = [&](const Binding& b) {
-      return b.spec.kind != ColumnSpec::Kind::text && std::ranges::any_of(cells_[b.cell], is_digit) &&
+      return (b.spec.kind != ColumnSpec::Kind::text || b.spec.name == "time") &&
+             std::ranges::any_of(cells_[b.cell], is_digit) &&
              (b.spec.units.empty() || !unit_factor(b.spec, cells_[b.cell]));
     };
     if (std::ranges::any_of(header_.bindings, is_data)) return false;
+    bool found = false;
     for (std::size_t i = 0; i < parsers_.size(); ++i) {
       const std::string_view unit = cells_[header_.bindings[i].cell];
-      if (unit.find_first_not_of("-=") != std::string_view::npos) set_unit(i, unit);
+      if (has_units_ || unit.find_first_not_of("-=") == std::string_view::npos) continue;
+      set_unit(i, unit);
+      found = true;
     }
+    has_units_ = has_units_ || found;
     return true;
   }
 
@@ -122,6 +128,7 @@ class TableReader {
   std::optional<std::size_t> date_cell_;  ///< Set where `time` may hold only the time of day.
   std::size_t last_cell_ = 0;
   std::size_t rows_read_ = 0;
+  bool has_units_ = false;
   Cells cells_;
   std::string joined_;
 };

@@ -83,16 +83,17 @@ void add_mjd(const Table& table, Times& times) {
 bool is_composite_time(const ColumnSpec& spec) { return spec.kind == Kind::time && spec.name == "time"; }
 
 const Schema& time_parts() {
-  static const Schema parts{{"time", Kind::time, false, {"datetime", "timestamp", "epoch", "utc", "time_utc", "时间"}},
-                            {"date", Kind::time, false, {"date_utc", "日期"}},
-                            {"mjd", Kind::number, false, {"modified julian date"}},
-                            {"year", Kind::number, false, {"yr", "yyyy"}},
-                            {"month", Kind::number, false, {"mon"}},
-                            {"day", Kind::number, false},
-                            {"doy", Kind::number, false, {"day of year"}},
-                            {"hour", Kind::number, false, {"hr"}},
-                            {"minute", Kind::number, false},
-                            {"second", Kind::number, false}};
+  static const Schema parts{
+      {"time", Kind::time, false, {"datetime", "timestamp", "epoch", "utc", "time_utc", "utc_time", "时间"}},
+      {"date", Kind::time, false, {"date_utc", "utc_date", "lst_date", "日期"}},
+      {"mjd", Kind::number, false, {"modified julian date"}},
+      {"year", Kind::number, false, {"yr", "yyyy"}},
+      {"month", Kind::number, false, {"mon"}},
+      {"day", Kind::number, false},
+      {"doy", Kind::number, false, {"day of year"}},
+      {"hour", Kind::number, false, {"hr"}},
+      {"minute", Kind::number, false},
+      {"second", Kind::number, false}};
   return parts;
 }
 

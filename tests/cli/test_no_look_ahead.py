@@ -116,7 +116,30 @@ def check_ztd(terracast, method, request):
         check_ztd_ahead(terracast, method, header, rows)
 
 
-CHECKS = {"eop": check_eop, "velocity": check_velocity, "ztd": check_ztd}
+def check_rolling(terracast, lines, workflow, method, *options):
+    cutoff = lines[640].split(",")[0]
+    lines[639] = lines[639].split(",")[0] + ",,,,"  # A gap just before the cutoff must be filled without later rows.
+    changed = lines[:641] + [line.split(",")[0] + ",0.3,0.1,9,30" for line in lines[641:]]
+    common = *options, "--method", method, "--train", 0.7, "--iterations", 5
+    plan = "--leads", "1,2,3"
+    first = terracast.rows(workflow, "evaluate", terracast.write("a.csv", lines), *common, *plan, "--threads", 2)
+    again = terracast.rows(workflow, "evaluate", terracast.write("b.csv", changed), *common, *plan, "--threads", 1)
+    assert first != again
+    assert predicted(first, method, cutoff=cutoff) == predicted(again, method, cutoff=cutoff)
+
+    alone = terracast.table(workflow, "predict", "b.csv", *common, "--horizon", 3, "--until", cutoff)
+    assert predicted(first, method, cutoff=cutoff, variable="sm_5cm") == with_interval(alone, "sm_5cm")
+
+
+def check_soil(terracast, method, request):
+    check_rolling(terracast, request.getfixturevalue("probe"), "soil", method)
+
+
+def check_series(terracast, method, request):
+    check_rolling(terracast, request.getfixturevalue("probe"), "series", method, "--column", "sm_5cm")
+
+
+CHECKS = {"eop": check_eop, "velocity": check_velocity, "ztd": check_ztd, "soil": check_soil, "series": check_series}
 
 
 @pytest.mark.parametrize(("workflow", "method"), list(registered_methods()))

@@ -1,11 +1,36 @@
 #pragma once
 
 #include <memory>
+#include <span>
+#include <string>
+#include <vector>
 
 #include "terracast/core/matrix.hpp"
 #include "terracast/core/series.hpp"
 
 namespace terracast {
+
+/// A forecast of one variable at one lead.
+struct Outlook {
+  double value = missing;
+  double scale = 1;  ///< How large its error should be, relative to those from other cutoffs.
+};
+
+/// Follows a series' first variable from cutoff to cutoff. It may learn from how its earlier forecasts turned out.
+class Walk {
+ public:
+  virtual ~Walk() = default;
+
+  /// @param history   one row longer than at the last call.
+  /// @param outlooks  receives one forecast for each of the walk's leads.
+  virtual void advance(SeriesView history, SeriesView known_future, std::span<Outlook> outlooks) = 0;
+};
+
+/// What a fit chose.
+struct FitReport {
+  std::string summary{};
+  std::vector<std::vector<double>> convergence{};  ///< For each search, its best value after each iteration.
+};
 
 /// A fitted forecaster. It is immutable, so threads may share it.
 class Model {
@@ -17,6 +42,19 @@ class Model {
   /// @returns one row for each of the `steps` after the cutoff, and one column per predicted variable. These are the
   ///          history's first variables; any others are inputs only.
   [[nodiscard]] virtual Matrix forecast(SeriesView history, SeriesView known_future, std::size_t steps) const = 0;
+
+  /// By default each cutoff gets its own forecast(). The model must outlive the walk.
+  /// @param leads  in steps, rising. No lead's forecasts depend on which others are asked for.
+  [[nodiscard]] virtual std::unique_ptr<Walk> walk(std::vector<int> leads) const;
+  [[nodiscard]] virtual FitReport report() const { return {}; }
+};
+
+/// A model that keeps learning as it walks. One forecast walks the whole history, with no known future before the last
+/// cutoff.
+class OnlineModel : public Model {
+ public:
+  [[nodiscard]] Matrix forecast(SeriesView history, SeriesView known_future, std::size_t steps) const final;
+  [[nodiscard]] std::unique_ptr<Walk> walk(std::vector<int> leads) const override = 0;
 };
 
 /// A method of forecasting. All scaling, smoothing, gap filling and tuning happen inside it, on the history given.

@@ -12,6 +12,8 @@ namespace terracast {
 [[nodiscard]] Matrix product(MatrixView a, MatrixView b);
 /// A' B.
 [[nodiscard]] Matrix cross_product(MatrixView a, MatrixView b);
+/// A' B for matrices of few columns, which the general kernel would spend longer repacking than multiplying.
+[[nodiscard]] Matrix narrow_cross_product(MatrixView a, MatrixView b);
 /// sum += factor A B.
 void add_product(Matrix& sum, MatrixView a, MatrixView b, double factor = 1);
 /// sum += A' A.
@@ -23,6 +25,14 @@ void add_gram(Matrix& sum, MatrixView a);
 /// A lower triangular L with L L' = A' A, by Householder QR, which keeps the digits that forming A' A would lose.
 /// A needs at least as many rows as columns.
 [[nodiscard]] Matrix gram_factor(Matrix a);
+/// Orthonormal columns that span those of A, which needs at least as many rows as columns.
+[[nodiscard]] Matrix orthonormal_basis(Matrix a);
+/// Moore and Penrose's, by singular value decomposition. Singular values within rounding of zero count as zero.
+[[nodiscard]] Matrix pseudo_inverse(Matrix a);
+/// As cholesky(), for a matrix stored by diagonals: band(d, j) is A(j + d, j).
+[[nodiscard]] std::optional<Matrix> banded_cholesky(Matrix band);
+/// Solves L L' x = b in place, with the factor from banded_cholesky().
+void solve_banded(MatrixView factor, std::span<double> b);
 struct Inverse {
   Matrix matrix;
   double log_determinant = 0;  ///< Of the matrix that was inverted.

@@ -15,6 +15,8 @@ namespace terracast {
 void exp_in_place(std::span<double> values);
 void sin_in_place(std::span<double> values);
 void cos_in_place(std::span<double> values);
+/// y[i] = atan2(y[i], x[i]), for finite values.
+void atan2_in_place(std::span<double> y, std::span<const double> x);
 
 [[nodiscard]] bool has_missing(std::span<const double> values);
 [[nodiscard]] double sum(std::span<const double> values);

@@ -23,6 +23,9 @@ class WeatherForecasts {
   /// Whether every forecast says when it was issued, as a backtest needs.
   [[nodiscard]] bool is_archive() const { return !empty() && !by_issue_.contains(no_time); }
 
+  /// `no_time` unless it is an archive.
+  [[nodiscard]] Time first_issue() const { return empty() ? no_time : by_issue_.begin()->first; }
+
   /// The `steps` after `cutoff` from the newest forecast issued by `issued_by`, missing where it does not reach.
   /// The series has no rows if nothing had been issued.
   [[nodiscard]] Series after(Time cutoff, std::size_t steps, Time issued_by) const;

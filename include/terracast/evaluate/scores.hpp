@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -43,8 +44,9 @@ struct ScoreLayout {
   std::vector<int> leads{};  ///< Each gets a row, before the row for all leads. Spatial scores have no lead column.
   double scale = 1;          ///< From the tidy unit to `unit`.
   std::string unit{};
-  bool by_station = false;  ///< Each site gets rows too, before those for `all`.
-  bool with_fit = false;    ///< Adds `mape`, `r2` and `rmse_skill`.
+  bool by_station = false;                        ///< Each site gets rows too, before those for `all`.
+  bool with_fit = false;                          ///< Adds `mape`, `r2` and `rmse_skill`.
+  std::map<std::string, std::string> unscaled{};  ///< Variables that keep their tidy unit, and its name.
 };
 
 /// `n,mae,rmse,bias,coverage,skill,unit` of the current row.

@@ -70,7 +70,8 @@ class Experiment {
       for (std::size_t s = fold; s < records_.size(); s += folds_) tested.stations.push_back(s);
       auto stations =
           background.before(end_, [&](std::size_t s) { return folds_ == 1 || s % folds_ != fold; }, fitted.stations);
-      const auto model = method.in_space(std::move(stations), climatology->typical_error(), context_);
+      const auto model =
+          method.in_space(std::move(stations), {climatology->typical_error(), options_->common.optimizer}, context_);
 
       const std::vector<std::size_t> counts = predict(*model, background, tested, Use::test, of_fold[fold]);
       std::ranges::fill(screened[fold], 0U);

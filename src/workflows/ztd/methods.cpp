@@ -20,9 +20,9 @@ class NoCorrection final : public ResidualModel {
   double variance_;
 };
 
-std::unique_ptr<ResidualModel> no_correction(std::vector<Residuals> stations, double base_error,
+std::unique_ptr<ResidualModel> no_correction(std::vector<Residuals> stations, const SpaceSettings& settings,
                                              const Context& /*context*/) {
-  return std::make_unique<NoCorrection>(base_variance(stations, base_error));
+  return std::make_unique<NoCorrection>(base_variance(stations, settings.base_error));
 }
 
 /// Forecasts this multiple of the last reading: 1 is persistence, and 0 leaves the climatology.

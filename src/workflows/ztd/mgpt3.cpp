@@ -5,6 +5,7 @@
 #include "terracast/core/error.hpp"
 #include "terracast/geo/neighbours.hpp"
 #include "terracast/learn/dense_network.hpp"
+#include "terracast/optim/optimizers.hpp"
 #include "terracast/optim/pso.hpp"
 #include "terracast/stats/summary.hpp"
 #include "terracast/workflows/ztd/physics.hpp"
@@ -50,9 +51,9 @@ void set_weights(DenseNetwork& network, std::span<const double> weights) {
 
 class Mgpt3 final : public ResidualModel {
  public:
-  Mgpt3(std::vector<Residuals> stations, double base_error, const Context& context)
+  Mgpt3(std::vector<Residuals> stations, const SpaceSettings& settings, const Context& context)
       : stations_(std::move(stations)),
-        base_variance_(base_variance(stations_, base_error)),
+        base_variance_(base_variance(stations_, settings.base_error)),
         positions_(positions_of(stations_)),
         index_(positions_),
         random_(static_cast<std::uint64_t>(context.seed)),
@@ -70,7 +71,7 @@ class Mgpt3 final : public ResidualModel {
       normalize(rows->inputs);
       for (double& target : rows->targets) target = (target - target_scale_.middle) / target_scale_.half;
     }
-    start_by_swarm(for_swarm.samples(), context.threads);
+    start_by_swarm(for_swarm.samples(), settings.optimizer, context.threads);
     network_.train(fitting.samples(), validation.samples(), training, random_);
     variance_ = network_.mean_squared_error(validation.samples()) * target_scale_.half * target_scale_.half;
   }
@@ -168,15 +169,17 @@ class Mgpt3 final : public ResidualModel {
     return rows;
   }
 
-  void start_by_swarm(const Samples& samples, int threads) {
+  void start_by_swarm(const Samples& samples, std::string_view name, int threads) {
     const std::size_t size = network_.parameters().size();
     const Problem problem{std::vector(size, -1.0), std::vector(size, 1.0), [&](std::span<const double> weights) {
                             DenseNetwork candidate = network_;
                             set_weights(candidate, weights);
                             return candidate.mean_squared_error(samples);
                           }};
+    const Pso published(swarm);
+    const Optimizer& optimizer = name == "pso" ? published : optimizer_named(name);
     const Optimum best =
-        Pso(swarm).minimize(problem, {.agents = 30, .iterations = 50, .seed = random_.next(), .threads = threads});
+        optimizer.minimize(problem, {.agents = 30, .iterations = 50, .seed = random_.next(), .threads = threads});
     set_weights(network_, best.point);
   }
 
@@ -197,9 +200,10 @@ class Mgpt3 final : public ResidualModel {
 
 }  // namespace
 
-std::unique_ptr<ResidualModel> mgpt3(std::vector<Residuals> stations, double base_error, const Context& context) {
+std::unique_ptr<ResidualModel> mgpt3(std::vector<Residuals> stations, const SpaceSettings& settings,
+                                     const Context& context) {
   if (stations.size() < 4) throw InputError("mgpt3 needs at least 4 stations to fit, and has {}", stations.size());
-  return std::make_unique<Mgpt3>(std::move(stations), base_error, context);
+  return std::make_unique<Mgpt3>(std::move(stations), settings, context);
 }
 
 }  // namespace terracast::ztd

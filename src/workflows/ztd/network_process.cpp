@@ -260,13 +260,13 @@ class NetworkProcess final : public ResidualModel {
 
 }  // namespace
 
-std::unique_ptr<ResidualModel> network_process(std::vector<Residuals> stations, double base_error,
+std::unique_ptr<ResidualModel> network_process(std::vector<Residuals> stations, const SpaceSettings& settings,
                                                const Context& /*context*/) {
   if (stations.size() > most_stations) {
     throw InputError("{} stations are more than the limit of {}; keep those of your region", stations.size(),
                      most_stations);
   }
-  return std::make_unique<NetworkProcess>(std::move(stations), base_error);
+  return std::make_unique<NetworkProcess>(std::move(stations), settings.base_error);
 }
 
 }  // namespace terracast::ztd

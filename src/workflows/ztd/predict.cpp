@@ -34,7 +34,7 @@ class Predictor {
     }
     auto stations =
         background_.before(training_end(records, options.common), [](std::size_t) { return true; }, fitted_);
-    model_ = method_->in_space(std::move(stations), climatology_->typical_error(), context);
+    model_ = method_->in_space(std::move(stations), {climatology_->typical_error(), options.common.optimizer}, context);
   }
 
   [[nodiscard]] const Climatology& climatology() const { return *climatology_; }

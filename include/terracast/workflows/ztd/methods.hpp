@@ -10,13 +10,17 @@
 
 namespace terracast::ztd {
 
+struct SpaceSettings {
+  double base_error = 0;       ///< The climatology's typical error, mm.
+  std::string_view optimizer;  ///< For a method that searches.
+};
+
 /// A method corrects a climatology: in space from other stations, ahead from a station's own past, or both.
 struct Method {
   std::string_view name;
   /// The climatology: `gpt3`, `unb3m`, `none`, or empty for the one that the user chose.
   std::string_view base;
-  /// @param base_error  the climatology's typical error, mm.
-  std::unique_ptr<ResidualModel> (*in_space)(std::vector<Residuals>, double base_error, const Context&);
+  std::unique_ptr<ResidualModel> (*in_space)(std::vector<Residuals>, const SpaceSettings&, const Context&);
   /// Forecasts a series with one variable per station. A station without a recent reading gets NaN.
   std::unique_ptr<Forecaster> (*ahead)();
   /// The variant that looks at a test station's own residuals, if the method's paper has one.

@@ -10,6 +10,7 @@
 #include "terracast/core/registry.hpp"
 #include "terracast/evaluate/evaluation.hpp"
 #include "terracast/evaluate/training_span.hpp"
+#include "terracast/optim/optimizers.hpp"
 #include "terracast/workflows/ztd/gpt3.hpp"
 #include "terracast/workflows/ztd/methods.hpp"
 #include "terracast/workflows/ztd/observations.hpp"
@@ -28,12 +29,14 @@ struct CommonOptions {
   std::optional<Duration> step;
   std::optional<TrainingSpan> train;
   double level = 0.95;
+  std::string optimizer = "pso";
 
   void describe(OptionSet& options) {
     options.add("base", base, "The climatology that auto and mgpt3 correct").one_of({"gpt3", "unb3m"});
     options.add("step", step, "Keep only the readings on this step; ahead, 1h by default");
     options.add("train", train, "Fit only on this first fraction of the data, or on those before this time");
     describe_level(options, level);
+    options.add("optimizer", optimizer, "What searches for mgpt3's starting weights").one_of(optimizer_names());
   }
 };
 

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "terracast/core/forecaster.hpp"
+
+/// Backtests of a model that is fitted once and then walks through every later cutoff.
+namespace terracast {
+
+/// The forecasts of one variable from consecutive cutoffs: one row per cutoff, one column per lead.
+struct Trace {
+  std::size_t first = 0;  ///< The series' row at the first cutoff.
+  std::vector<int> leads;
+  Matrix value;
+  Matrix scale;
+};
+
+/// Gives the forecasts of other quantities that had been issued by a cutoff.
+using KnownFuture = std::function<Series(Time cutoff)>;
+
+/// Walks from row `first` to the end of the series. `known_future` may be empty.
+[[nodiscard]] Trace trace_of(const Model& model, SeriesView series, std::size_t first, std::vector<int> leads,
+                             const KnownFuture& known_future);
+
+/// The values that a quantity can take.
+struct Range {
+  double least = -std::numeric_limits<double>::infinity();
+  double most = std::numeric_limits<double>::infinity();
+};
+
+struct BandOptions {
+  double level = 0.95;
+  std::size_t memory = 365;  ///< How many steps back an error still counts.
+  Range range{};
+  double threshold = missing;
+};
+
+/// Laid out as the trace, and NaN where it has no forecast or too few errors were known.
+struct Bands {
+  Matrix value;
+  Matrix lo;
+  Matrix hi;
+  Matrix below;  ///< The probability of an observation under the threshold; empty without one.
+};
+
+/// Intervals for each cutoff from the scaled errors that had been verified by then. They need not be symmetric. Their
+/// width is stretched after each miss and eased after each hit, which holds the long-run coverage at the level when the
+/// errors change character (as in adaptive conformal inference; Gibbs and Candes 2021, arXiv:2106.00170).
+/// @param observed  the whole series of the forecast variable.
+[[nodiscard]] Bands bands_of(const Trace& trace, std::span<const double> observed, const BandOptions& options);
+
+}  // namespace terracast

@@ -1,0 +1,151 @@
+#include "record_run.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "terracast/core/error.hpp"
+#include "terracast/core/registry.hpp"
+#include "terracast/core/vectorized.hpp"
+#include "terracast/optim/optimizers.hpp"
+
+namespace terracast {
+namespace {
+
+constexpr std::size_t online_memories = 5;      // An online method starts this many memories before the training ends.
+constexpr std::size_t in_sample_cutoffs = 800;  // Others start this many steps before.
+
+Series with_first(SeriesView series, std::size_t target) {
+  Series reordered = copy_of(series);
+  const auto first = static_cast<std::ptrdiff_t>(target);
+  const auto rows = std::ssize(series.values.col(0));
+  const auto names = std::span(reordered.names).first(target + 1);
+  std::ranges::rotate(names, names.begin() + first);
+  const std::span<double> values = reordered.values.values().first((target + 1) * series.size());
+  std::ranges::rotate(values, values.begin() + first * rows);
+  return reordered;
+}
+
+std::size_t back(std::size_t row, std::size_t count) { return row - std::min(row, count); }
+
+}  // namespace
+
+void RollingOptions::describe(OptionSet& options) {
+  options.add("train", train, "Fit on this fraction of each station's record, or before this time");
+  options.add("until", until, "Ignore later observations");
+  describe_level(options, level);
+  decomposition.describe(options);
+  options.add("agents", agents, "Population of the search for a network's hidden layer").between(3, 1000);
+  options.add("iterations", iterations, "Iterations of that search").between(0, 100'000);
+}
+
+void RollingPredictOptions::describe(OptionSet& options, std::span<const SeriesMethod> methods) {
+  options.add("method", method, "Method").one_of(names_of(methods));
+  options.add("horizon", horizon, "How far ahead");
+  options.add("optimizer", optimizer, "Optimiser of a method that searches").one_of(optimizer_names());
+  common.describe(options);
+}
+
+void RollingEvaluateOptions::describe(OptionSet& options, std::span<const SeriesMethod> listed) {
+  options.add("method", methods, "Methods to score beside persistence; by default auto").one_of(names_of(listed));
+  options.add("leads", leads, "Leads to score");
+  options.add("optimizer", optimizers, "Optimisers to compare in tvfemd-fln; by default ivya")
+      .one_of(optimizer_names());
+  options.add("test", test, "Score only the predictions for this period");
+  options.add("as_published", as_published,
+              "Also run tvfemd-fln on a decomposition of the whole series, which looks ahead");
+  common.describe(options);
+}
+
+RecordRun::RecordRun(const Record& record, const RollingOptions& options, const Context& context)
+    : record_(&record),
+      options_(&options),
+      context_(&context),
+      series_(record.series),
+      training_rows_(series_.size()),
+      memory_(std::max<std::size_t>(365, static_cast<std::size_t>(365 * one_day / series_.step))),
+      decomposer_(std::make_shared<Decomposer>(options.decomposition)) {
+  // A fraction counts the rows after --until too, so that predict fits what evaluate fits on the same file.
+  if (options.train)
+    training_rows_ =
+        record.rows_until(options.train->end(record.time(0), record.time(series_.size() - 1)) - Duration{1});
+  if (options.until) series_.values = series_.values.row_range(0, record.rows_until(*options.until));
+  training_rows_ = std::min(training_rows_, series_.size());
+}
+
+TargetRun RecordRun::run(const Variant& variant, std::size_t target, const std::vector<int>& leads) const {
+  const auto training = series_.values.col(target).first(training_rows_);
+  if (std::ranges::all_of(training, [](double value) { return std::isnan(value); })) {
+    throw TooLittleHistory("there is no reading to train on");
+  }
+  const Series own = with_first(series_, target);
+  const auto first_rows = [&](std::size_t count) { return own.view().until(own.view().time(count) - own.step); };
+  const auto horizon = static_cast<std::size_t>(leads.back());
+  const MethodSetup setup{decomposer_,
+                          &optimizer_named(variant.optimizer),
+                          {.agents = static_cast<std::size_t>(options_->agents),
+                           .iterations = static_cast<std::size_t>(options_->iterations),
+                           .seed = static_cast<std::uint64_t>(context_->seed),
+                           .threads = context_->threads},
+                          horizon};
+  const auto forecaster = variant.looks_ahead ? variant.method->as_published(setup, own) : variant.method->make(setup);
+  const std::unique_ptr<Model> model = forecaster->fit(first_rows(training_rows_));
+  KnownFuture known;
+  if (record_->known_future) known = [&](Time cutoff) { return record_->known_future(cutoff, horizon); };
+
+  using enum SeriesMethod::Errors;
+  const SeriesMethod::Errors errors = variant.method->errors;
+  std::size_t first = back(training_rows_, errors == online ? online_memories * memory_ : in_sample_cutoffs);
+  if (errors == held_out) first = std::max(first, training_rows_ * 7 / 10);
+  TargetRun result{trace_of(*model, own, first, leads, known), model->report()};
+  if (errors == held_out) {
+    const Trace early =
+        trace_of(*forecaster->fit(first_rows(first)), first_rows(training_rows_ - 1), first, leads, known);
+    result.trace.value.place(early.value, 0);
+    result.trace.scale.place(early.scale, 0);
+  }
+  return result;
+}
+
+Bands RecordRun::bands(const Trace& trace, std::size_t target) const {
+  return bands_of(trace, series_.values.col(target), {options_->level, memory_, record_->range, record_->threshold});
+}
+
+std::vector<double> RecordRun::observed_total() const {
+  std::vector<double> total(series_.size());
+  for (std::size_t target = 0; record_->total && target < record_->targets; ++target) {
+    if (const double weight = record_->total->weights[target]; weight != 0)
+      add_scaled(total, series_.values.col(target), weight);
+  }
+  return total;
+}
+
+std::optional<Trace> RecordRun::total_of(std::span<const Trace* const> traces) const {
+  std::optional<Trace> total;
+  for (std::size_t target = 0; record_->total && target < traces.size(); ++target) {
+    const double weight = record_->total->weights[target];
+    if (weight == 0) continue;
+    if (traces[target] == nullptr) return std::nullopt;
+    const Trace& part = *traces[target];
+    const Matrix zeros(part.value.rows(), part.value.cols());
+    if (!total) total = {part.first, part.leads, zeros, zeros};
+    Matrix bounded = part.value;
+    for (double& value : bounded.values()) value = std::clamp(value, record_->range.least, record_->range.most);
+    add_scaled(total->value.values(), bounded.values(), weight);
+    add_scaled(total->scale.values(), part.scale.values(), weight);
+  }
+  return total;
+}
+
+Bands RecordRun::total_bands(const Trace& total) const {
+  const double weight = record_->total ? sum(record_->total->weights) : 1;
+  return bands_of(total, observed_total(),
+                  {options_->level, memory_, {weight * record_->range.least, weight * record_->range.most}});
+}
+
+void report_failures(std::span<const std::string> failures, bool any_left, const Context& context) {
+  if (!any_left)
+    throw TooLittleHistory("{}", failures.empty() ? "there is no observation to forecast from" : failures.front());
+  for (const std::string& failure : failures) context.notice("left out {}", failure);
+}
+
+}  // namespace terracast
