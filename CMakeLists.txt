@@ -26,26 +26,41 @@ find_package(NLopt REQUIRED)
 find_package(OpenBLAS REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Python REQUIRED COMPONENTS Interpreter)
+find_package(Torch REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(LIGHTGBM_LIBRARY _lightgbm REQUIRED)
 
+# The library loads its plug-in by name, so whatever links it must have these on its run path.
+set(CMAKE_BUILD_RPATH "$ORIGIN")
+set(CMAKE_INSTALL_RPATH "$ORIGIN" "$ORIGIN/../lib")
+
+# LibTorch takes a third of a second to load, so only this plug-in links it.
+file(GLOB neural_sources CONFIGURE_DEPENDS src/learn/neural/*.cpp)
+add_library(terracast_neural MODULE ${neural_sources} src/learn/attention.cpp)
+set_target_properties(terracast_neural PROPERTIES CXX_VISIBILITY_PRESET hidden)
+target_include_directories(terracast_neural PRIVATE include)
+target_link_libraries(terracast_neural PRIVATE torch ${OpenBLAS_LIBRARIES} OpenMP::OpenMP_CXX)
+
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
-list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+list(FILTER library_sources EXCLUDE REGEX "/src/(cli|learn/neural)/[^/]*$")
 add_library(terracast ${library_sources})
 add_library(terracast::terracast ALIAS terracast)
+add_dependencies(terracast terracast_neural)
 target_compile_features(terracast PUBLIC cxx_std_23)
 target_include_directories(terracast PUBLIC include)
 target_link_libraries(
   terracast
   PUBLIC fmt::fmt
-  PRIVATE CURL::libcurl Eigen3::Eigen FastFloat::fast_float Iconv::Iconv ${LIGHTGBM_LIBRARY} nanoflann::nanoflann
-          netCDF::netcdf nlohmann_json::nlohmann_json NLopt::nlopt ${OpenBLAS_LIBRARIES} OpenMP::OpenMP_CXX ZLIB::ZLIB)
+  PRIVATE ${CMAKE_DL_LIBS} CURL::libcurl Eigen3::Eigen FastFloat::fast_float Iconv::Iconv ${LIGHTGBM_LIBRARY}
+          nanoflann::nanoflann netCDF::netcdf nlohmann_json::nlohmann_json NLopt::nlopt ${OpenBLAS_LIBRARIES}
+          OpenMP::OpenMP_CXX ZLIB::ZLIB)
 set_property(SOURCE src/commands/catalog.cpp PROPERTY COMPILE_DEFINITIONS TERRACAST_VERSION="${PROJECT_VERSION}")
 set_property(SOURCE src/data/locate.cpp PROPERTY COMPILE_DEFINITIONS TERRACAST_SITE_PACKAGES="${Python_SITELIB}")
 
 add_executable(terracast_command src/cli/main.cpp)
 set_target_properties(terracast_command PROPERTIES OUTPUT_NAME terracast)
 target_link_libraries(terracast_command PRIVATE terracast CLI11::CLI11)
+install(TARGETS terracast_command terracast_neural RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 
 foreach(benchmark eop_backtest gpt3_bulk)
   add_executable(${benchmark} EXCLUDE_FROM_ALL bench/${benchmark}.cpp)

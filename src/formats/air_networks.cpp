@@ -1,0 +1,141 @@
+// Layouts that give one reading at a time: CNEMC's wide files and OpenAQ.
+
+#include <ranges>
+#include <utility>
+
+#include "air_layouts.hpp"
+
+namespace terracast::air {
+namespace {
+
+using Kind = ColumnSpec::Kind;
+
+std::vector<std::string_view> cells_of(std::string_view line, char separator) {
+  std::vector<std::string_view> cells = separator == ' ' ? words(line) : split(line, separator);
+  for (std::string_view& cell : cells) {
+    if (cell.size() >= 2 && cell.starts_with('"') && cell.ends_with('"')) cell = cell.substr(1, cell.size() - 2);
+  }
+  return cells;
+}
+
+Time wide_stamp(std::span<const std::string_view> cells, const LineReader& lines) {
+  const auto day = parse_time(cells[0]);
+  const double hour = parse_number(cells[1]).value_or(-1);
+  if (!day || hour < 0 || hour > 24) {
+    throw lines.error("{} and {} are not a date and an hour", quote(cells[0]), quote(cells[1]));
+  }
+  return *day + Duration{std::llround(hour * 3600)};
+}
+
+double wide_value(std::string_view cell, const LineReader& lines) {
+  if (const auto value = parse_number(cell, cell.contains(',') ? ',' : '.')) return *value;
+  if (cell.empty() || lower(cell) == "na" || lower(cell) == "nan") return missing;
+  throw lines.error("{} is not a number", quote(cell));
+}
+
+}  // namespace
+
+void Pivot::add(std::string_view station, Time time, std::string_view quantity, double value, std::uint32_t line) {
+  if (std::isnan(value)) return;
+  auto known = rows_.find(station);
+  if (known == rows_.end()) known = rows_.try_emplace(std::string(station)).first;
+  const auto [entry, is_new] = known->second.try_emplace(time, times_.size());
+  if (is_new) {
+    stations_.push_back(station);
+    times_.push_back(time);
+    lines_.push_back(line);
+  }
+  Numbers& column = values_[quantity];
+  column.resize(times_.size(), missing);
+  const double before = std::exchange(column[entry->second], value);
+  if (!std::isnan(before) && before != value) {
+    throw InputError("{}:{}: {} at {} is {}, but an earlier row for that time gives {}", file_, line, quantity,
+                     quote(station), value, before);
+  }
+}
+
+Table Pivot::finish() && {
+  if (times_.empty()) throw InputError("{}: there are no readings of ozone or other pollutants", file_);
+  const std::size_t rows = times_.size();
+  Table table{{{"time", std::move(times_)}, {"station", std::move(stations_)}}, Texts(rows, file_), std::move(lines_)};
+  for (auto& [name, column] : values_) {
+    column.resize(rows, missing);
+    table.columns.push_back({std::string(name), std::move(column)});
+  }
+  return table;
+}
+
+std::optional<Raw> read_cnemc_wide(LineReader& lines, const AirOptions& options) {
+  constexpr std::size_t leading = 3;
+  const HeaderMatch header = header_of(lines, {{"date", Kind::text}, {"hour"}, {"type", Kind::text}});
+  if (header.bindings.size() != leading || header.bindings.back().cell != leading - 1 ||
+      std::ranges::any_of(header.cells, [](const std::string& cell) { return !pollutant_named(cell).empty(); })) {
+    return std::nullopt;
+  }
+  const bool named_only = !options.stations.empty() && header.cells.size() > leading + most_stations_as_neighbours;
+  std::vector<std::size_t> wanted;
+  for (std::size_t cell = leading; cell < header.cells.size(); ++cell) {
+    if (!named_only || std::ranges::contains(options.stations, lower(header.cells[cell]), lower))
+      wanted.push_back(cell);
+  }
+  if (wanted.empty()) throw InputError("{}: it has none of the stations of --station", lines.name());
+
+  Pivot pivot(lines.name());
+  while (const auto line = lines.next()) {
+    const auto cells = cells_of(*line, header.separator);
+    // The other types are the index and running means, which restart each day with short windows.
+    const std::string_view name = cells.size() < leading ? "" : pollutant_named(cells[leading - 1]);
+    if (name.empty() || line->starts_with('#') || (options.ozone_only && name != "o3")) continue;
+    if (cells.size() < header.cells.size() && lines.line_was_unfinished())
+      throw lines.error("the file looks truncated");
+    if (std::ranges::any_of(cells | std::views::drop(header.cells.size()), &std::string_view::size)) {
+      throw lines.error("{} cells where the header has {}", cells.size(), header.cells.size());
+    }
+    const Time time = wide_stamp(cells, lines);
+    for (const std::size_t cell : wanted) {
+      if (cell < cells.size()) {
+        pivot.add(header.cells[cell], time, name, wide_value(cells[cell], lines), lines.line_number());
+      }
+    }
+  }
+  Raw raw{{std::move(pivot).finish(), "CNEMC wide", false, "cn"}, true, {{"co", "mg/m3"}}};
+  raw.file.clock = raw.file.zone = std::chrono::hours{8};
+  return raw;
+}
+
+std::optional<Raw> read_openaq(LineReader& lines, const Context& context) {
+  const Schema schema{{"time", Kind::text, true, {"local", "datetime_local", "datetime", "utc", "datetime_utc"}},
+                      {"station", Kind::text, true, {"location", "location_name", "location_id"}},
+                      {"parameter", Kind::text},
+                      {"value"},
+                      {"unit", Kind::text, true, {"units"}},
+                      {"lat", Kind::number, false, {"latitude"}},
+                      {"lon", Kind::number, false, {"longitude"}}};
+  if (header_of(lines, schema).bindings.empty()) return std::nullopt;
+  Table table = read_table(lines, schema);
+  Raw raw{{{}, "OpenAQ"}, true};
+  const bool only_utc = std::ranges::all_of(table.texts("time").levels(), [](auto& t) { return t.ends_with('Z'); });
+  const Duration standard = stamps_to_utc(table, "time");
+  raw.file.clock = Duration::zero();
+  if (!only_utc) raw.file.zone = standard;
+  if (table.has("lat") && !std::isnan(table.numbers("lat")[0])) raw.file.lat = table.numbers("lat")[0];
+  if (table.has("lon") && !std::isnan(table.numbers("lon")[0])) raw.file.lon = table.numbers("lon")[0];
+
+  Pivot pivot(lines.name());
+  std::size_t others = 0;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    const std::string_view name = pollutant_named(table.texts("parameter")[row]);
+    if (name.empty()) {
+      ++others;
+      continue;
+    }
+    note_unit(raw, name, table, row);
+    pivot.add(table.texts("station")[row], table.times("time")[row], name, table.numbers("value")[row],
+              table.lines[row]);
+  }
+  if (others > 0) context.notice("{}: left out {} of other parameters", lines.name(), count_of(others, "row"));
+  raw.file.table = std::move(pivot).finish();
+  return raw;
+}
+
+}  // namespace terracast::air

@@ -1,0 +1,51 @@
+#include "terracast/learn/sequence_network.hpp"
+
+#include <dlfcn.h>
+
+#include "neural/plugin.hpp"
+#include "terracast/core/error.hpp"
+
+namespace terracast {
+namespace {
+
+const NeuralPlugin& plugin() {
+  static const NeuralPlugin* const loaded = [] {
+    void* library = dlopen("libterracast_neural.so", RTLD_LAZY | RTLD_LOCAL);
+    void* exported = library == nullptr ? nullptr : dlsym(library, "terracast_neural");
+    if (exported == nullptr) {
+      throw std::runtime_error(fmt::format("lstm and informer need their plug-in beside the program: {}", dlerror()));
+    }
+    return static_cast<const NeuralPlugin*>(exported);
+  }();
+  return *loaded;
+}
+
+void check(const SequenceNetwork& network, MatrixView cases) {
+  const SequenceOptions& options = network.options;
+  if (std::min({options.window, options.width, options.heads, options.sparsity, network.inputs, network.outputs}) < 1 ||
+      std::cmp_not_equal(cases.cols(), options.window * network.inputs)) {
+    throw InputError("{} columns do not make a window of {} steps", cases.cols(), options.window);
+  }
+  if (options.architecture == Architecture::informer &&
+      (options.width % options.heads != 0 || options.label < 0 || options.label >= options.window)) {
+    throw InputError("an Informer needs a width that its heads divide, and a window longer than its label");
+  }
+}
+
+}  // namespace
+
+Matrix SequenceNetwork::predict(MatrixView cases) const {
+  check(*this, cases);
+  return plugin().predict(*this, cases);
+}
+
+SequenceNetwork fit_sequence_network(MatrixView cases, MatrixView targets, const SequenceOptions& options) {
+  SequenceNetwork network{options, static_cast<int>(cases.cols()) / std::max(options.window, 1),
+                          static_cast<int>(targets.cols())};
+  check(network, cases);
+  if (cases.rows() == 0 || cases.rows() != targets.rows()) throw InputError("a network needs a target for each case");
+  plugin().train(network, cases, targets);
+  return network;
+}
+
+}  // namespace terracast

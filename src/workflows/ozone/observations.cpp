@@ -1,0 +1,246 @@
+#include "terracast/workflows/ozone/observations.hpp"
+
+#include <fmt/ranges.h>
+
+#include <cmath>
+#include <ranges>
+
+#include "terracast/core/indices.hpp"
+#include "terracast/core/join.hpp"
+#include "terracast/core/text.hpp"
+#include "terracast/workflows/ozone/weather.hpp"
+
+namespace terracast {
+
+ozone::Until Spelling<ozone::Until>::parse(std::string_view text) {
+  const Time time = Spelling<Time>::parse(text);
+  return {is_midnight(time) && !text.contains(':') ? time + one_day - Duration{1} : time};
+}
+
+std::string Spelling<ozone::Until>::show(ozone::Until value) { return format_timestamp(value.last).substr(0, 19); }
+
+namespace ozone {
+namespace {
+
+constexpr Duration one_hour = std::chrono::hours{1};
+constexpr std::size_t most_station_hours = 200'000'000;
+
+bool is_ozone(std::string_view column) { return column == "o3"; }
+
+/// A day's published index is that of its worst pollutant, so on some days it must be that of 8-hour ozone.
+void check_is_maximum(AirFile& file) {
+  if (!file.may_be_daily_mean) return;
+  const Numbers index = file.table.numbers_or_missing("aqi");
+  file.table.remove("aqi");
+  const Numbers& ozone = file.table.numbers("o3");
+  const Rule china = rule_named("cn");
+  std::size_t led_by_ozone = 0;
+  for (std::size_t row = 0; row < ozone.size(); ++row) {
+    if (index[row] > 50 && china.index(ozone[row]).value == index[row]) ++led_by_ozone;
+  }
+  if (20 * led_by_ozone >= ozone.size()) return;
+  throw InputError(
+      "{}: O3 looks like a 24-hour mean, not the daily maximum 8-hour mean: it explains the AQI on only {} of {} days. "
+      "Use a table with O3_8h; if this column is that, say so with --columns o3_8h=O3",
+      file.table.source(), led_by_ozone, ozone.size());
+}
+
+void cut(AirFile& file, std::optional<Until> until) {
+  if (until) file.table = rows_until(file.table, until->last - (file.daily ? one_day - one_hour : Duration{}));
+}
+
+void report_stuck(const Observations& observations, const Context& context) {
+  constexpr std::size_t shortest = 6;
+  std::size_t runs = 0;
+  std::string first;
+  for (const Station& station : observations.stations) {
+    const Duration step = observations.hourly ? one_hour : one_day;
+    const auto ozone = observations.column(observations.hourly ? station.hourly : station.daily, "o3", step);
+    for (std::size_t i = 1, length = 1; i < ozone.size(); ++i) {
+      length = ozone[i] == ozone[i - 1] && ozone[i] > 20 ? length + 1 : 1;
+      if (length != shortest || runs++ > 0) continue;
+      const Time began = observations.start + static_cast<int>(i + 1 - shortest) * step;
+      first = fmt::format("{} {}", station.name, format_date(began));
+    }
+  }
+  if (runs > 0) {
+    context.notice(
+        "kept {} of {} or more equal ozone values above 20 ug/m3, the first at {}; an analyser may have stuck",
+        count_of(runs, "run"), shortest, trim(first));
+  }
+}
+
+bool has_ozone(const Station& station) {
+  return std::ranges::contains(station.hourly.names, "o3") || std::ranges::contains(station.daily.names, "o3");
+}
+
+void add_series(std::vector<Station>& stations, std::vector<Table> tables, bool daily, const Context& context) {
+  if (tables.empty()) return;
+  for (const StationRows& joined : join_by_station(std::move(tables), is_ozone, context)) {
+    std::vector<std::string> names;
+    for (const Column& column : joined.rows.columns) {
+      const auto* numbers = std::get_if<Numbers>(&column.cells);
+      if (numbers != nullptr && !std::ranges::all_of(*numbers, [](double value) { return std::isnan(value); })) {
+        names.push_back(column.name);
+      }
+    }
+    auto station = std::ranges::find(stations, joined.name, &Station::name);
+    if (station == stations.end()) station = stations.insert(station, {joined.name});
+    (daily ? station->daily : station->hourly) = to_series(joined.rows, std::move(names), daily ? one_day : one_hour);
+  }
+}
+
+[[noreturn]] void refuse_station(const std::string& name, std::vector<std::string> known) {
+  std::erase(known, "");
+  const auto shown = std::span(known).first(std::min(known.size(), 20UZ));
+  throw InputError("--station: there is no {} with ozone; the input names {}{}", quote(name),
+                   known.empty() ? "no station" : fmt::to_string(fmt::join(shown, ", ")),
+                   shown.size() < known.size() ? ", ..." : "");
+}
+
+void mark_targets(std::vector<Station>& stations, const std::vector<std::string>& targets, const Context& context) {
+  std::vector<std::string> known;
+  for (Station& station : stations) {
+    if (!has_ozone(station)) continue;
+    known.push_back(station.name);
+    station.is_target = targets.empty() || std::ranges::contains(targets, lower(station.name), lower);
+  }
+  if (known.empty()) throw InputError("the input has no value of ozone");
+  for (const std::string& name : targets) {
+    if (!std::ranges::contains(known, lower(name), lower)) refuse_station(name, known);
+  }
+  if (targets.empty() || known.size() <= most_stations_as_neighbours) return;
+  std::erase_if(stations, [](const Station& station) { return !station.is_target && has_ozone(station); });
+  context.notice("of a network of {} stations, only those of --station are used", known.size());
+}
+
+/// Words pass through a join as numbers, which it merges and checks.
+class WordCodes {
+ public:
+  void encode(Column& column) {
+    Numbers codes;
+    for (std::size_t row = 0; row < column.size(); ++row) {
+      words_.push_back(std::get<Texts>(column.cells)[row]);
+      codes.push_back(words_[words_.size() - 1].empty() ? missing : words_.code(words_.size() - 1));
+    }
+    column.cells = std::move(codes);
+  }
+  void decode(Column& column) const {
+    Texts texts;
+    for (const double code : std::get<Numbers>(column.cells)) {
+      texts.push_back(std::isnan(code) ? "" : words_.levels()[static_cast<std::size_t>(code)]);
+    }
+    column.cells = std::move(texts);
+  }
+
+ private:
+  Texts words_;
+};
+
+void keep_stations(std::vector<StationRows>& stations, const std::vector<std::string>& names) {
+  if (names.empty()) return;
+  const std::vector<std::string> known(std::from_range, stations | std::views::transform(&StationRows::name));
+  for (const std::string& name : names) {
+    if (!std::ranges::contains(known, lower(name), lower)) refuse_station(name, known);
+  }
+  std::erase_if(stations, [&](const StationRows& s) { return !std::ranges::contains(names, lower(s.name), lower); });
+}
+
+}  // namespace
+
+std::vector<double> Observations::column(const Series& series, std::string_view name, Duration step) const {
+  std::vector values(days() * static_cast<std::size_t>(one_day / step), missing);
+  const auto found = std::ranges::find(series.names, name);
+  if (found == series.names.end()) return values;
+  const auto source = series.values.col(static_cast<std::size_t>(found - series.names.begin()));
+  const auto offset = (series.start - start) / step;
+  for (auto row = std::max(-offset, 0L); row < std::ssize(source) && row + offset < std::ssize(values); ++row) {
+    values[static_cast<std::size_t>(row + offset)] = source[static_cast<std::size_t>(row)];
+  }
+  return values;
+}
+
+std::vector<DailyMaximum> Observations::maxima(const Station& station, const Rule& rule) const {
+  const auto ozone = hourly ? column(station.hourly, "o3", one_hour) : column(station.daily, "o3", one_day);
+  std::vector<DailyMaximum> result;
+  for (std::size_t day = 0; day < days(); ++day) {
+    result.push_back(hourly ? daily_maximum(ozone, day, rule) : DailyMaximum{ozone[day], 0, !std::isnan(ozone[day])});
+  }
+  return result;
+}
+
+Observations gather(std::vector<AirFile> files, const std::vector<std::string>& targets, std::optional<Until> until,
+                    const Context& context) {
+  Observations observations{.start = Time::max(), .last = no_time, .last_of_input = no_time};
+  std::vector<Table> hourly;
+  std::vector<Table> daily;
+  for (AirFile& file : files) {
+    if (file.table.has("issued")) throw InputError("{}: forecasts belong after --weather", file.table.source());
+    check_is_maximum(file);
+    if (file.table.has("o3")) {
+      if (observations.last_of_input != no_time && observations.hourly == file.daily) {
+        throw InputError("{}: ozone comes both by the hour and by the day; first pass the hours through ozone daily",
+                         file.table.source());
+      }
+      observations.hourly = !file.daily;
+      observations.last_of_input = std::max(observations.last_of_input, std::ranges::max(file.table.times("time")));
+    }
+    cut(file, until);
+    if (file.table.rows() == 0) continue;
+    if (file.table.has("o3")) {
+      const auto [first, last] = std::ranges::minmax(file.table.times("time"));
+      observations.start = std::min<Time>(observations.start, std::chrono::floor<std::chrono::days>(first));
+      observations.last = std::max(observations.last, last);
+    }
+    (file.daily ? daily : hourly).push_back(with_weather_as_numbers(std::move(file.table), context));
+  }
+  if (observations.last_of_input == no_time) {
+    throw InputError("the input has no column of ozone; name it with --columns o3=NAME");
+  }
+  if (observations.last == no_time) throw InputError("--until: there is no ozone that early");
+  add_series(observations.stations, std::move(hourly), false, context);
+  add_series(observations.stations, std::move(daily), true, context);
+  mark_targets(observations.stations, targets, context);
+  if (observations.days() * 24 * observations.stations.size() > most_station_hours) {
+    throw InputError("{} to {} at these stations is past the limit of {} station-hours; is a year mistyped?",
+                     format_date(observations.start), format_date(observations.last), most_station_hours);
+  }
+  report_stuck(observations, context);
+  return observations;
+}
+
+Table convert(std::vector<AirFile> files, const std::vector<std::string>& stations, std::optional<Until> until,
+              const Context& context) {
+  std::vector<Table> tables;
+  WordCodes codes;
+  for (AirFile& file : files) {
+    if (file.daily != files.front().daily) {
+      throw InputError("one table cannot hold hours and days: convert them apart; predict and evaluate take both");
+    }
+    check_is_maximum(file);
+    cut(file, until);
+    for (Column& column : file.table.columns) {
+      if (column.name.ends_with("_text")) codes.encode(column);
+    }
+    tables.push_back(std::move(file.table));
+  }
+  Table table;
+  if (std::ranges::any_of(tables, [](const Table& part) { return part.has("issued"); })) {
+    table = stacked(std::move(tables));
+  } else {
+    std::vector<StationRows> joined = join_by_station(std::move(tables), is_ozone, context);
+    keep_stations(joined, stations);
+    table = stacked(std::move(joined));
+  }
+  for (Column& column : table.columns) {
+    if (column.name.ends_with("_text")) codes.decode(column);
+    column.decimals = 3;
+  }
+  std::ranges::stable_partition(table.columns, [](const Column& c) { return c.name == "station" || is_ozone(c.name); });
+  std::ranges::stable_partition(table.columns, [](const Column& column) { return column.name == "time"; });
+  spell_as_local(table);
+  return table;
+}
+
+}  // namespace ozone
+}  // namespace terracast
