@@ -97,21 +97,15 @@ void train(SequenceNetwork& network, MatrixView cases, MatrixView targets) {
   network.weights = weights.flattened();
 }
 
-/// Every batch is filled up to one size, since the order of a product's sums depends on its shape.
+/// One case at a time, since the order of a product's sums depends on a row's place in its batch.
 Matrix predict(const SequenceNetwork& network, MatrixView cases) {
-  constexpr std::size_t size = 16;
   const OneThread guard;
   const c10::NoGradGuard no_gradients;
   Weights weights(network);
   Matrix result(cases.rows(), static_cast<std::size_t>(network.outputs));
-  std::vector<std::size_t> rows(size);
-  for (std::size_t first = 0; first < cases.rows(); first += size) {
-    for (std::size_t i = 0; i < size; ++i) rows[i] = std::min(first + i, cases.rows() - 1);
-    const at::Tensor out = run_network(network, weights, windows(network, cases, rows), nullptr).contiguous();
-    const auto* value = out.data_ptr<float>();
-    for (const std::size_t row : rows) {
-      for (std::size_t col = 0; col < result.cols(); ++col) result(row, col) = *value++;
-    }
+  for (std::size_t row = 0; row < cases.rows(); ++row) {
+    const at::Tensor out = run_network(network, weights, windows(network, cases, {&row, 1}), nullptr).contiguous();
+    for (std::size_t col = 0; col < result.cols(); ++col) result(row, col) = out.data_ptr<float>()[col];
   }
   return result;
 }

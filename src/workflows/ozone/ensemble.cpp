@@ -74,8 +74,8 @@ Ensemble fit_ensemble(MatrixView inputs, std::span<const double> targets, std::u
   std::vector<double> rest(std::from_range, targets);
   add_scaled(rest, ensemble.ridge.predict(inputs), -ridge_share);
   ensemble.trees = BoostedTrees(inputs, rest,
-                                {.trees = 200,
-                                 .rate = 0.06,
+                                {.trees = 400,
+                                 .rate = 0.03,
                                  .leaves = 12,
                                  .rows_per_leaf = 10,
                                  .row_share = 0.7,

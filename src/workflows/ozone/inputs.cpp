@@ -134,11 +134,13 @@ void add_drivers(Row& row, const Known& known, Day day) {
 void add_everything(Row& row, const Known& known, Day lead) {
   const Day last = known.cutoff();
   const Day day = last + lead;
-  for (std::size_t column = 0; column < known.air_columns(); ++column) row.push_back(known.air(column));
+  for (const double ozone : {known.ozone(last), known.ozone(last - 1), known.ozone_over(last - 1, 7).mean(),
+                             known.ozone_over(last - 1, 30).mean()}) {
+    row.push_back(root(ozone));
+  }
+  for (std::size_t column = 1; column < known.air_columns(); ++column) row.push_back(known.air(column));
   const std::chrono::weekday weekday{std::chrono::floor<std::chrono::days>(known.time(day))};
-  row.append_range(std::array{known.ozone(last - 1), known.ozone_over(last - 1, 7).mean(),
-                              known.ozone_over(last - 1, 30).mean(), known.sun(day).radiation,
-                              weekday.iso_encoding() >= 6 ? 1.0 : 0.0});
+  row.append_range(std::array{known.sun(day).radiation, weekday.iso_encoding() >= 6 ? 1.0 : 0.0});
   add_harmonics(row, known.time(day));
   add_weather(row, known, known.looks_ahead() ? day - 1 : last);
   if (!known.looks_ahead()) return;

@@ -37,4 +37,6 @@ class Tally {
   return std::isnan(value) ? otherwise : value;
 }
 
+[[nodiscard]] inline double root(double ozone) { return std::sqrt(std::max(ozone, 0.0)); }
+
 }  // namespace terracast::ozone

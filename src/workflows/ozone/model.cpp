@@ -2,6 +2,7 @@
 #include <ranges>
 
 #include "learners.hpp"
+#include "means.hpp"
 #include "terracast/core/error.hpp"
 #include "terracast/core/parallel.hpp"
 #include "terracast/optim/optimizers.hpp"
@@ -11,8 +12,6 @@ namespace terracast::ozone {
 namespace {
 
 constexpr std::size_t fewest_cases = 60;
-
-double root(double ozone) { return std::sqrt(std::max(ozone, 0.0)); }
 
 /// Issues forecasts in order of their cutoffs, and learns each one's error once its day is final.
 class Walk {
@@ -32,7 +31,13 @@ class Walk {
     const Issued& issued = pending_.back();
     const auto ozone = [&](double error) { return std::pow(std::max(issued.centre + issued.scale * error, 0.0), 2); };
     double value = std::max(issued.raw, 0.0);
-    if (adapts_) value = mean(std::vector(std::from_range, state_.errors.sorted() | std::views::transform(ozone)));
+    if (adapts_) {
+      // The mean of the distribution, less the errors' own mean: that is old bias, and the centre has the new.
+      const double old_bias = mean(state_.errors.sorted());
+      Tally outcomes;
+      for (const double error : state_.errors.sorted()) outcomes.add(ozone(error - old_bias));
+      value = outcomes.mean();
+    }
     return {issued.due - wait_, value, std::min(ozone(state_.errors.quantile((1 - level) / 2)), value),
             std::max(ozone(state_.errors.quantile((1 + level) / 2)), value),
             1 - state_.errors.share_below((root(limit) - issued.centre) / issued.scale)};

@@ -55,7 +55,7 @@ Predicted predict(const Observations& observations, std::string_view rule_name, 
     const Days cutoffs{end - 1 + record.delay, issue.day + 1};
     const DayForecast day = forecast(fitted, model, record, outlook, cutoffs, options.common.level, rule.limit).back();
     // A US forecast is of a value already truncated, so the nearest whole ppb is the one to class.
-    const Index index = rule.index(day.value + (rule.name == "us" ? 0.98 : 0));
+    const Index index = rule.index(day.value + (rule.name == "us" ? one_ppb / 2 : 0));
     table.row().time("time", record.time(issue.day + model.lead));
     if (!station.empty()) table.text("station", station);
     table.number("o3", day.value, decimals).number("o3_lo", day.lo, decimals).number("o3_hi", day.hi, decimals);

@@ -4,13 +4,10 @@
 #include <cmath>
 
 #include "terracast/core/error.hpp"
-#include "terracast/core/gases.hpp"
 #include "terracast/core/text.hpp"
 
 namespace terracast::ozone {
 namespace {
-
-constexpr double one_ppb = ug_per_ppb(ozone_molar_mass, reference_kelvin("us"));
 
 /// Concentrations from `low` to `high` map linearly to the index from `first` to `last`.
 struct Band {
