@@ -1,7 +1,5 @@
 // Layouts with one column per quantity. They differ in their names, and in what they leave unsaid.
 
-#include <fmt/ranges.h>
-
 #include <array>
 
 #include "air_layouts.hpp"
@@ -43,6 +41,7 @@ class Preview {
       }
     }
     for (std::string& cell : first_row_) std::erase(cell, '"');
+    std::erase(title_, '"');
   }
 
   [[nodiscard]] const Binding* binding(std::string_view name) const {
@@ -53,9 +52,9 @@ class Preview {
   [[nodiscard]] std::string_view label(std::string_view name) const { return cell(header_.cells, name); }
   [[nodiscard]] std::string_view first(std::string_view name) const { return cell(first_row_, name); }
   [[nodiscard]] bool has_label(std::string_view label) const {
-    return std::ranges::contains(header_.cells, label, lower);
+    return std::ranges::contains(header_.cells, label, squeezed);
   }
-  [[nodiscard]] std::string labels() const { return lower(fmt::to_string(fmt::join(header_.cells, ","))); }
+
   [[nodiscard]] const std::string& text() const { return text_; }
   /// The lines above the header.
   [[nodiscard]] const std::string& title() const { return title_; }
@@ -88,6 +87,13 @@ void read_location(const std::string& title, AirFile& file) {
   }
 }
 
+/// openair's own sample is in ppb. The tables that it imports are in ug/m3, and have a site.
+bool is_mydata(const Preview& preview) {
+  const auto has = [&](std::string_view label) { return preview.has_label(label); };
+  return std::ranges::all_of(std::array{"date", "ws", "wd", "nox", "no2", "o3", "pm10", "so2", "co", "pm25"}, has) &&
+         std::ranges::none_of(std::array{"site", "code", "station", "no"}, has);
+}
+
 Raw layout_of(const Preview& preview) {
   Raw raw{{{}, "table"}};
   if (preview.has_label("watchpoint") || preview.has_label("监测点")) {
@@ -98,9 +104,9 @@ Raw layout_of(const Preview& preview) {
   } else if (preview.has_label("wspm") && preview.has_label("dewp")) {
     raw = {{{}, "UCI Beijing", false, "cn"}, true};
     raw.file.clock = raw.file.zone = std::chrono::hours{8};
-  } else if (preview.labels().ends_with("date,ws,wd,nox,no2,o3,pm10,so2,co,pm25")) {
+  } else if (is_mydata(preview)) {
     raw = {{{}, "openair's mydata"}, false, {{"o3", "ppb"}, {"no2", "ppb"}, {"so2", "ppb"}, {"co", "ppm"}}};
-  } else if (preview.title().find("utc_offset_seconds") + 1 > 1) {
+  } else if (preview.title().contains("utc_offset_seconds") && !preview.title().starts_with("utc")) {
     raw.file.layout = "Open-Meteo";
     read_location(preview.title(), raw.file);
   } else {
@@ -216,7 +222,8 @@ void blank_absent(AirFile& file, const Context& context) {
     std::size_t blanked = 0;
     for (std::size_t row = 0; row < values.size(); ++row) {
       const bool flagged = !valid.empty() && valid[row] == 0 && column.name == "o3" && !std::isnan(values[row]);
-      if (!flagged && !(zero_is_absent && values[row] == 0)) continue;
+      const bool absent = zero_is_absent && values[row] == 0;
+      if (!flagged && !absent) continue;
       values[row] = missing;
       ++blanked;
     }

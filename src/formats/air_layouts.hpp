@@ -33,6 +33,9 @@ struct Quantity {
   double molar_mass = missing;  ///< g/mol, of a gas.
 };
 
+/// In lower case, without quotes, blanks, underscores and separators.
+[[nodiscard]] std::string squeezed(std::string_view text);
+
 /// The numeric columns of the tidy table.
 [[nodiscard]] const std::vector<Quantity>& quantities();
 /// The tidy name of a pollutant spelled as `PM2.5` or `O3`; empty for anything else.

@@ -10,6 +10,8 @@ namespace {
 
 using Kind = ColumnSpec::Kind;
 
+constexpr std::size_t leading = 3;  ///< A wide file's date, hour and type.
+
 std::vector<std::string_view> cells_of(std::string_view line, char separator) {
   std::vector<std::string_view> cells = separator == ' ' ? words(line) : split(line, separator);
   for (std::string_view& cell : cells) {
@@ -31,6 +33,17 @@ double wide_value(std::string_view cell, const LineReader& lines) {
   if (const auto value = parse_number(cell, cell.contains(',') ? ',' : '.')) return *value;
   if (cell.empty() || lower(cell) == "na" || lower(cell) == "nan") return missing;
   throw lines.error("{} is not a number", quote(cell));
+}
+
+std::vector<std::size_t> wanted_cells(const HeaderMatch& header, const AirOptions& options, const LineReader& lines) {
+  const bool named_only = !options.stations.empty() && header.cells.size() > leading + most_stations_as_neighbours;
+  std::vector<std::size_t> wanted;
+  for (std::size_t cell = leading; cell < header.cells.size(); ++cell) {
+    if (!named_only || std::ranges::contains(options.stations, lower(header.cells[cell]), lower))
+      wanted.push_back(cell);
+  }
+  if (wanted.empty()) throw InputError("{}: it has none of the stations of --station", lines.name());
+  return wanted;
 }
 
 }  // namespace
@@ -66,20 +79,13 @@ Table Pivot::finish() && {
 }
 
 std::optional<Raw> read_cnemc_wide(LineReader& lines, const AirOptions& options) {
-  constexpr std::size_t leading = 3;
+  if (!squeezed(lines.peek().substr(0, 4096)).contains("datehourtype")) return std::nullopt;
   const HeaderMatch header = header_of(lines, {{"date", Kind::text}, {"hour"}, {"type", Kind::text}});
   if (header.bindings.size() != leading || header.bindings.back().cell != leading - 1 ||
       std::ranges::any_of(header.cells, [](const std::string& cell) { return !pollutant_named(cell).empty(); })) {
     return std::nullopt;
   }
-  const bool named_only = !options.stations.empty() && header.cells.size() > leading + most_stations_as_neighbours;
-  std::vector<std::size_t> wanted;
-  for (std::size_t cell = leading; cell < header.cells.size(); ++cell) {
-    if (!named_only || std::ranges::contains(options.stations, lower(header.cells[cell]), lower))
-      wanted.push_back(cell);
-  }
-  if (wanted.empty()) throw InputError("{}: it has none of the stations of --station", lines.name());
-
+  const std::vector<std::size_t> wanted = wanted_cells(header, options, lines);
   Pivot pivot(lines.name());
   while (const auto line = lines.next()) {
     const auto cells = cells_of(*line, header.separator);

@@ -7,12 +7,13 @@ namespace {
 using Names = std::vector<std::string_view>;
 
 /// Every factor is 1, since a pollutant is converted once its reference state is known.
-const std::vector<Unit> concentration_units{{"ug/m3"}, {"µg/m³"},  {"μg/m³"}, {"µg/m3"}, {"μg/m3"}, {"ug/m³"},
-                                            {"ugm3"},  {"ug/m^3"}, {"ugm-3"}, {"mg/m3"}, {"mg/m³"}, {"mgm3"},
-                                            {"ppb"},   {"ppbv"},   {"ppm"},   {"ppmv"}};
+std::vector<Unit> concentration_units() {
+  return {{"ug/m3"}, {"µg/m³"}, {"μg/m³"}, {"µg/m3"}, {"μg/m3"}, {"ug/m³"}, {"ugm3"}, {"ug/m^3"},
+          {"ugm-3"}, {"mg/m3"}, {"mg/m³"}, {"mgm3"},  {"ppb"},   {"ppbv"},  {"ppm"},  {"ppmv"}};
+}
 
 Quantity pollutant(std::string name, Names aliases, double highest, double molar_mass = missing) {
-  return {{std::move(name), ColumnSpec::Kind::number, false, std::move(aliases), concentration_units},
+  return {{std::move(name), ColumnSpec::Kind::number, false, std::move(aliases), concentration_units()},
           -10,
           highest,
           true,
@@ -28,6 +29,12 @@ Quantity temperature(std::string name, Names aliases) {
 }
 
 }  // namespace
+
+std::string squeezed(std::string_view text) {
+  std::string result = lower(text);
+  std::erase_if(result, [](char c) { return std::string_view("\" \t_-.,;|").contains(c); });
+  return result;
+}
 
 const std::vector<Quantity>& quantities() {
   static const std::vector<Quantity> all{
@@ -63,10 +70,9 @@ const std::vector<Quantity>& quantities() {
 }
 
 std::string_view pollutant_named(std::string_view spelling) {
-  std::string name = lower(spelling);
-  std::erase(name, '.');
+  const std::string name = squeezed(spelling);
   for (const Quantity& quantity : quantities()) {
-    if (quantity.is_pollutant && quantity.spec.name == name) return quantity.spec.name;
+    if (quantity.is_pollutant && squeezed(quantity.spec.name) == name) return quantity.spec.name;
   }
   return {};
 }

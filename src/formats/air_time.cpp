@@ -56,6 +56,7 @@ void civil_to_utc(AirFile& file, const AirOptions& options, const Context& conte
     context.notice("{}: left out {} at changes of the clock", file.table.source(),
                    count_of(times.size() - kept.size(), "row"));
   }
+  if (kept.empty()) throw InputError("{}: no row has a time that can be placed", file.table.source());
   file.table = file.table.select(kept);
   file.clock = Duration::zero();
 }
@@ -113,6 +114,13 @@ std::string localise(AirFile& file, std::optional<Duration> zone, const AirOptio
   // An agency's file is in each of its stations' own standard time already.
   if (file.rule && !options.time_zone) zone = file.zone;
   if (file.clock && zone) shift(file.table, "time", *zone - *file.clock);
+  // In a zone such as India's, hours of UTC start part-way through a local hour.
+  const Duration late = file.table.times("time").front().time_since_epoch() % hours{1};
+  if (file.clock && zone && late != Duration::zero() && late == (*zone + one_day) % hours{1}) {
+    shift(file.table, "time", -late);
+    context.notice("{}: moved its hours back {}, to start on the local hour", file.table.source(),
+                   format_duration(late));
+  }
   check_whole_hours(file.table);
   if (!zone && !file.clock) return "local standard time";
   return "days counted in " + show_offset(zone.value_or(file.clock.value_or(Duration{})));

@@ -11,7 +11,7 @@ namespace {
 const NeuralPlugin& plugin() {
   static const NeuralPlugin* const loaded = [] {
     void* library = dlopen("libterracast_neural.so", RTLD_LAZY | RTLD_LOCAL);
-    void* exported = library == nullptr ? nullptr : dlsym(library, "terracast_neural");
+    const void* exported = library == nullptr ? nullptr : dlsym(library, "terracast_neural");
     if (exported == nullptr) {
       throw std::runtime_error(fmt::format("lstm and informer need their plug-in beside the program: {}", dlerror()));
     }

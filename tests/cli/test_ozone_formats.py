@@ -21,6 +21,7 @@ def hourly(terracast, header="time,o3", stamp="%Y-%m-%d %H:%M", shift=0, factor=
         ({"stamp": "%Y-%m-%dT%H:%M:00Z", "shift": -8}, ["--time-zone", "+8"]),
         ({"stamp": "%Y-%m-%dT%H:%M-04:00", "shift": 1}, ["--time-zone", "America/New_York"]),
         ({"shift": -8}, ["--time-zone", "Asia/Shanghai", "--clock", "utc"]),
+        ({"shift": -5}, ["--time-zone", "+05:30", "--clock", "utc"]),
         ({"shift": 1}, ["--time-zone", "Europe/Paris", "--clock", "civil"]),
         ({"header": "time,O3 (ppb)", "factor": 1 / 1.96184}, []),
         ({"header": "time,o3\n,ppb", "factor": 1 / 1.96184}, ["--unit", "ppb"]),

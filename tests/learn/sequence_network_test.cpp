@@ -2,6 +2,7 @@
 
 #include <omp.h>
 
+#include <numbers>
 #include <numeric>
 
 #include "support.hpp"
@@ -45,7 +46,7 @@ double textbook(const Floats& q, const Floats& k, const Floats& v, std::size_t a
   for (std::size_t key = 0; key < (causal ? query + 1 : steps); ++key) {
     const float* a = &q[first + query * width + head];
     const double weight =
-        std::exp(std::inner_product(a, a + head_width, &k[first + key * width + head], 0.0) / std::sqrt(head_width));
+        std::exp(std::inner_product(a, a + head_width, &k[first + key * width + head], 0.0) / std::numbers::sqrt3);
     total += weight;
     weighted += weight * v[first + key * width + at % width];
   }

@@ -1,5 +1,6 @@
 #include "plan.hpp"
 
+#include "inputs.hpp"
 #include "terracast/core/text.hpp"
 
 namespace terracast::ozone {
@@ -36,6 +37,17 @@ Training train(std::span<const Method* const> methods, const Record& record, con
   context.notice("trained on {} to {}{}", format_date(record.time(days.first)), format_date(record.time(days.end - 1)),
                  record.lat ? "" : ", without day length and sunlight; --lat adds them");
   if (days.end - days.first < 365) context.notice("that is under a year: the model has not seen every season");
+  if (outlook.forecasts.is_archive()) {
+    const Cases cases = training_cases(record, outlook, days, leads.front(), 1);
+    const auto covered =
+        std::ranges::count_if(cases.cutoffs, [&](std::size_t day) { return cases.has_weather_forecast(day); });
+    if (covered < std::ssize(cases.cutoffs)) {
+      context.notice(
+          "the archive covers {} of {} training days; observed weather stands in on the others, which narrows the "
+          "intervals",
+          covered, cases.cutoffs.size());
+    }
+  }
   const auto from_paper = [](const Method* method) {
     return std::ranges::any_of(std::array{Learner::lightgbm, Learner::lstm, Learner::informer},
                                [&](Learner learner) { return method->learners.front() == learner; });

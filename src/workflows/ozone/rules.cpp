@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "terracast/core/error.hpp"
 #include "terracast/core/text.hpp"
@@ -94,7 +95,7 @@ DailyMaximum daily_maximum(std::span<const double> hours, std::size_t day, const
     if (rule.name == "us") around[i] = truncated_ppb(around[i]);
   }
   DailyMaximum maximum;
-  for (std::size_t start = 0; start < static_cast<std::size_t>(rule.windows); ++start) {
+  for (std::size_t start = 0; std::cmp_less(start, rule.windows); ++start) {
     const double mean = window_mean(std::span(around).subspan(start, 8), rule);
     if (std::isnan(mean)) continue;
     ++maximum.windows;

@@ -54,8 +54,7 @@ std::string show(const Settings& settings) {
     return fmt::format("{} trees, rate {:.2g}, {} leaves of {} rows, shares {:.2f} and {:.2f}, L2 {:.2g}", t.trees,
                        t.rate, t.leaves, t.rows_per_leaf, t.row_share, t.column_share, t.l2);
   }
-  const std::string common =
-      fmt::format("width {}, window {}, rate {:.2g}, {} epochs", n.width, n.window, n.rate, n.epochs);
+  std::string common = fmt::format("width {}, window {}, rate {:.2g}, {} epochs", n.width, n.window, n.rate, n.epochs);
   if (settings.learner == Learner::lstm) return common;
   return fmt::format("{}, {} heads, sparsity {}, dropout {:.2f}", common, n.heads, n.sparsity, n.dropout);
 }
