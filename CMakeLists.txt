@@ -62,7 +62,7 @@ set_target_properties(terracast_command PROPERTIES OUTPUT_NAME terracast)
 target_link_libraries(terracast_command PRIVATE terracast CLI11::CLI11)
 install(TARGETS terracast_command terracast_neural RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 
-foreach(benchmark eop_backtest gpt3_bulk)
+foreach(benchmark eop_backtest gpt3_bulk soil_parts)
   add_executable(${benchmark} EXCLUDE_FROM_ALL bench/${benchmark}.cpp)
   target_link_libraries(${benchmark} PRIVATE terracast)
 endforeach()

@@ -6,6 +6,9 @@ dependencies:
   - numpy=2.*
   - scipy
   - pandas
+  - scikit-learn
+  - lightgbm
+  - pytorch-cpu
   - statsmodels
   - verde=1.9
   - gmt=6

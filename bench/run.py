@@ -3,11 +3,13 @@
 import sys
 
 import eop
+import ozone
+import soil
 import velocity
 import ztd
 from timing import DATA, PROTOTYPES
 
-WORKFLOWS = {"eop": eop.main, "velocity": velocity.main, "ztd": ztd.main}
+WORKFLOWS = {"eop": eop.main, "velocity": velocity.main, "ztd": ztd.main, "soil": soil.main, "ozone": ozone.main}
 
 if __name__ == "__main__":
     if not PROTOTYPES.is_dir():

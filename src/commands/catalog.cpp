@@ -5,8 +5,8 @@
 namespace terracast {
 
 std::span<const WorkflowInfo> workflows() {
-  static const std::array all{eop_commands(),    velocity_commands(), ztd_commands(),       soil_commands(),
-                              series_commands(), data_commands(),     standalone_commands()};
+  static const std::array all{eop_commands(),   velocity_commands(), ztd_commands(),  soil_commands(),
+                              ozone_commands(), series_commands(),   data_commands(), standalone_commands()};
   return all;
 }
 

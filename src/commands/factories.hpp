@@ -13,6 +13,7 @@ template <class Kind>
 [[nodiscard]] WorkflowInfo velocity_commands();
 [[nodiscard]] WorkflowInfo ztd_commands();
 [[nodiscard]] WorkflowInfo soil_commands();
+[[nodiscard]] WorkflowInfo ozone_commands();
 [[nodiscard]] WorkflowInfo series_commands();
 [[nodiscard]] WorkflowInfo data_commands();
 [[nodiscard]] WorkflowInfo standalone_commands();

@@ -12,13 +12,13 @@ class ForecastEach final : public Walk {
  public:
   ForecastEach(const Model& model, std::vector<int> leads) : model_(&model), leads_(std::move(leads)) {}
 
-  void advance(SeriesView history, SeriesView known_future, std::span<Outlook> outlooks) override {
+  void advance(SeriesView history, SeriesView known_future, std::span<Estimate> estimates) override {
     try {
       const Matrix values = model_->forecast(history, known_future, static_cast<std::size_t>(leads_.back()));
       for (std::size_t k = 0; k < leads_.size(); ++k)
-        outlooks[k] = {values(static_cast<std::size_t>(leads_[k]) - 1, 0)};
+        estimates[k] = {values(static_cast<std::size_t>(leads_[k]) - 1, 0)};
     } catch (const TooLittleHistory&) {
-      std::ranges::fill(outlooks, Outlook{});
+      std::ranges::fill(estimates, Estimate{});
     }
   }
 
@@ -37,13 +37,13 @@ Matrix OnlineModel::forecast(SeriesView history, SeriesView known_future, std::s
   std::vector<int> leads(steps);
   std::ranges::iota(leads, 1);
   const std::unique_ptr<Walk> walker = walk(leads);
-  std::vector<Outlook> outlooks(steps);
+  std::vector<Estimate> estimates(steps);
   for (std::size_t row = 0; row < history.size(); ++row) {
     walker->advance(history.until(history.time(row)), row + 1 == history.size() ? known_future : SeriesView{},
-                    outlooks);
+                    estimates);
   }
   Matrix values(steps, 1);
-  std::ranges::transform(outlooks, values.data(), &Outlook::value);
+  std::ranges::transform(estimates, values.data(), &Estimate::value);
   return values;
 }
 

@@ -56,7 +56,7 @@ void RollingEvaluateOptions::describe(OptionSet& options, std::span<const Series
   common.describe(options);
 }
 
-RecordRun::RecordRun(const Record& record, const RollingOptions& options, const Context& context)
+RecordRun::RecordRun(const StationSeries& record, const RollingOptions& options, const Context& context)
     : record_(&record),
       options_(&options),
       context_(&context),

@@ -25,7 +25,7 @@ struct TargetRun {
 /// Runs methods on the targets of one record.
 class RecordRun {
  public:
-  RecordRun(const Record& record, const RollingOptions& options, const Context& context);
+  RecordRun(const StationSeries& record, const RollingOptions& options, const Context& context);
 
   /// The rows up to --until.
   [[nodiscard]] SeriesView series() const { return series_; }
@@ -42,7 +42,7 @@ class RecordRun {
   [[nodiscard]] Bands total_bands(const Trace& total) const;
 
  private:
-  const Record* record_;
+  const StationSeries* record_;
   const RollingOptions* options_;
   const Context* context_;
   SeriesView series_;

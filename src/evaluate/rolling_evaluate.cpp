@@ -36,7 +36,7 @@ std::vector<Variant> variants_of(std::span<const SeriesMethod> methods, const Ro
   return variants;
 }
 
-std::vector<int> leads_of(const Record& record, const RollingEvaluateOptions& options) {
+std::vector<int> leads_of(const StationSeries& record, const RollingEvaluateOptions& options) {
   std::set<int> leads;
   for (const Reach& reach : options.leads) leads.insert(record.steps_in(reach, "--leads"));
   if (leads.empty()) leads.insert(1);
@@ -46,7 +46,7 @@ std::vector<int> leads_of(const Record& record, const RollingEvaluateOptions& op
 /// Every variant on one record.
 class StationBacktest {
  public:
-  StationBacktest(const Record& record, std::uint32_t site, std::span<const Variant> variants,
+  StationBacktest(const StationSeries& record, std::uint32_t site, std::span<const Variant> variants,
                   const RollingEvaluateOptions& options, const Context& context)
       : record_(&record), site_(site), run_(record, options.common, context) {
     const std::vector<int> leads = leads_of(record, options);
@@ -110,7 +110,7 @@ class StationBacktest {
     }
   }
 
-  const Record* record_;
+  const StationSeries* record_;
   std::uint32_t site_;
   RecordRun run_;
 };
@@ -148,7 +148,7 @@ void add_training_scores(Table& scores, const Table& training) {
 
 }  // namespace
 
-RollingResults evaluate_rolling(std::span<const Record> records, std::span<const SeriesMethod> methods,
+RollingResults evaluate_rolling(std::span<const StationSeries> records, std::span<const SeriesMethod> methods,
                                 const RollingEvaluateOptions& options, double scale, const std::string& unit,
                                 const Context& context) {
   const std::vector<Variant> variants = variants_of(methods, options);

@@ -30,8 +30,8 @@ Trace delayed(const Trace& trace, std::size_t age, const std::vector<int>& leads
 
 class StationForecast {
  public:
-  StationForecast(const Record& record, const Variant& variant, const RollingPredictOptions& options, int decimals,
-                  const Context& context)
+  StationForecast(const StationSeries& record, const Variant& variant, const RollingPredictOptions& options,
+                  int decimals, const Context& context)
       : record_(&record),
         decimals_(decimals),
         leads_(static_cast<std::size_t>(record.steps_in(options.horizon, "--horizon"))) {
@@ -137,14 +137,14 @@ class StationForecast {
     if (bands.below.rows() > 0) table.columns.push_back({name + "_p_below", last_row(bands.below), 3});
   }
 
-  const Record* record_;
+  const StationSeries* record_;
   int decimals_;
   std::vector<int> leads_;
 };
 
 }  // namespace
 
-Table predict_rolling(std::span<const Record> records, std::span<const SeriesMethod> methods,
+Table predict_rolling(std::span<const StationSeries> records, std::span<const SeriesMethod> methods,
                       const RollingPredictOptions& options, int decimals, const Context& context) {
   const Variant variant{options.method, &named(methods, options.method), options.optimizer};
   std::vector<std::unique_ptr<StationForecast>> forecasts(records.size());

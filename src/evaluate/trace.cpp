@@ -81,14 +81,14 @@ Trace trace_of(const Model& model, SeriesView series, std::size_t first, std::ve
   const std::unique_ptr<Walk> walk = model.walk(leads);
   const Matrix blank(series.size() - first, leads.size());
   Trace trace{first, std::move(leads), blank, blank};
-  std::vector<Outlook> outlooks(trace.leads.size());
+  std::vector<Estimate> estimates(trace.leads.size());
   for (std::size_t row = 0; row < blank.rows(); ++row) {
     const Time cutoff = series.time(first + row);
-    walk->advance(series.until(cutoff), known_future ? known_future(cutoff) : Series{}, outlooks);
+    walk->advance(series.until(cutoff), known_future ? known_future(cutoff) : Series{}, estimates);
     const bool has_reading = !std::isnan(series.values(first + row, 0));
-    for (std::size_t k = 0; k < outlooks.size(); ++k) {
-      trace.value(row, k) = has_reading ? outlooks[k].value : missing;
-      trace.scale(row, k) = outlooks[k].scale;
+    for (std::size_t k = 0; k < estimates.size(); ++k) {
+      trace.value(row, k) = has_reading ? estimates[k].value : missing;
+      trace.scale(row, k) = estimates[k].scale;
     }
   }
   return trace;

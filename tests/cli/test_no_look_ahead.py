@@ -4,6 +4,8 @@ Workflows and methods are read from the help, so a new method is tested at once,
 has a check of its own.
 """
 
+import datetime
+import math
 import re
 import subprocess
 
@@ -72,8 +74,8 @@ def check_velocity(terracast, method, request):
         assert predicted(rows, method, variable=name, fold="2") == with_interval(alone, name)
 
 
-def spoiled(lines, condition):
-    return [f"{line.rsplit(',', 1)[0]},2300" if condition(line) else line for line in lines]
+def spoiled(lines, condition, value=2300):
+    return [f"{line.rsplit(',', 1)[0]},{value}" if condition(line) else line for line in lines]
 
 
 def check_ztd_in_space(terracast, method, header, rows):
@@ -139,7 +141,33 @@ def check_series(terracast, method, request):
     check_rolling(terracast, request.getfixturevalue("probe"), "series", method, "--column", "sm_5cm")
 
 
-CHECKS = {"eop": check_eop, "velocity": check_velocity, "ztd": check_ztd, "soil": check_soil, "series": check_series}
+def check_ozone(terracast, method, _request):
+    """On daily data; test_ozone.py has hourly data, weather and unfinished days."""
+    days = [datetime.date(2020, 1, 1) + datetime.timedelta(day) for day in range(150)]
+    lines = [
+        "time,o3",
+        *(f"{day},{100 + 40 * math.sin(i / 5) + 10 * math.sin(i * i):.1f}" for i, day in enumerate(days)),
+    ]
+    cutoff = str(days[135])
+    changed = [lines[0], *spoiled(lines[1:], lambda line: line[:10] > cutoff, 200)]
+    common = "--method", method, "--rule", "cn", "--lat", 30, "--tune", 0, "--train", 0.8
+    first = terracast.rows("ozone", "evaluate", terracast.write("a.csv", lines), *common, "--threads", 2)
+    again = terracast.rows("ozone", "evaluate", terracast.write("b.csv", changed), *common, "--threads", 1)
+    assert first != again
+    assert predicted(first, method, cutoff=cutoff) == predicted(again, method, cutoff=cutoff)
+
+    alone = terracast.table("ozone", "predict", "b.csv", *common, "--horizon", "1d", "--until", cutoff)
+    assert predicted(first, method, cutoff=cutoff) == with_interval(alone, "o3")
+
+
+CHECKS = {
+    "eop": check_eop,
+    "velocity": check_velocity,
+    "ztd": check_ztd,
+    "soil": check_soil,
+    "ozone": check_ozone,
+    "series": check_series,
+}
 
 
 @pytest.mark.parametrize(("workflow", "method"), list(registered_methods()))

@@ -11,7 +11,7 @@
 namespace terracast {
 
 /// A forecast of one variable at one lead.
-struct Outlook {
+struct Estimate {
   double value = missing;
   double scale = 1;  ///< How large its error should be, relative to those from other cutoffs.
 };
@@ -22,8 +22,8 @@ class Walk {
   virtual ~Walk() = default;
 
   /// @param history   one row longer than at the last call.
-  /// @param outlooks  receives one forecast for each of the walk's leads.
-  virtual void advance(SeriesView history, SeriesView known_future, std::span<Outlook> outlooks) = 0;
+  /// @param estimates  receives one forecast for each of the walk's leads.
+  virtual void advance(SeriesView history, SeriesView known_future, std::span<Estimate> estimates) = 0;
 };
 
 /// What a fit chose.

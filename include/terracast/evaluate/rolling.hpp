@@ -7,7 +7,7 @@
 
 #include "terracast/core/context.hpp"
 #include "terracast/evaluate/evaluation.hpp"
-#include "terracast/evaluate/record.hpp"
+#include "terracast/evaluate/station_series.hpp"
 #include "terracast/evaluate/training_span.hpp"
 #include "terracast/forecast/series_method.hpp"
 
@@ -61,13 +61,14 @@ struct RollingResults {
 
 /// `station` if there are names, `time`, then each target and the total with `_lo`, `_hi` and, given a threshold,
 /// `_p_below`. A station's forecast starts after its latest reading; a target whose own is older is forecast further.
-[[nodiscard]] Table predict_rolling(std::span<const Record> records, std::span<const SeriesMethod> methods,
+[[nodiscard]] Table predict_rolling(std::span<const StationSeries> records, std::span<const SeriesMethod> methods,
                                     const RollingPredictOptions& options, int decimals, const Context& context);
 
 /// Scores every cutoff after the training part at which the target was observed, against persistence.
 /// If a method searches, the scores gain `train_mae`, `train_rmse`, `train_mape` and `train_r2`.
 /// @param scale, unit  of the scores.
-[[nodiscard]] RollingResults evaluate_rolling(std::span<const Record> records, std::span<const SeriesMethod> methods,
+[[nodiscard]] RollingResults evaluate_rolling(std::span<const StationSeries> records,
+                                              std::span<const SeriesMethod> methods,
                                               const RollingEvaluateOptions& options, double scale,
                                               const std::string& unit, const Context& context);
 

@@ -68,10 +68,10 @@ class BlendWalk final : public Walk {
     for (const double memory : memories) levels_.emplace_back(memory);
   }
 
-  void advance(SeriesView history, SeriesView /*known_future*/, std::span<Outlook> outlooks) override {
+  void advance(SeriesView history, SeriesView /*known_future*/, std::span<Estimate> estimates) override {
     const double observed = history.values.col(0).back();
     if (!past_ && std::isnan(observed)) {
-      std::ranges::fill(outlooks, Outlook{});
+      std::ranges::fill(estimates, Estimate{});
       return;
     }
     const std::size_t period = period_of(history.step);
@@ -97,12 +97,12 @@ class BlendWalk final : public Walk {
     }
     common.inputs[next++] = std::max(now - x[1], 0.0);
     common.inputs[next] = 1;
-    for (std::size_t k = 0; k < leads_.size(); ++k) outlooks[k] = issue(leads_[k], common, x, history, period);
+    for (std::size_t k = 0; k < leads_.size(); ++k) estimates[k] = issue(leads_[k], common, x, history, period);
   }
 
  private:
-  Outlook issue(Lead& lead, const Issued& common, const Recent<double>& x, SeriesView history,
-                std::size_t period) const {
+  Estimate issue(Lead& lead, const Issued& common, const Recent<double>& x, SeriesView history,
+                 std::size_t period) const {
     Issued& issued = lead.issued.push() = common;
     lead.verify(common.start);
 

@@ -39,8 +39,8 @@ Table on_even_months(Table rows) {
 
 }  // namespace
 
-std::vector<Record> records_of(std::span<const StationRows> stations, const CommonOptions& options,
-                               const Context& context) {
+std::vector<StationSeries> records_of(std::span<const StationRows> stations, const CommonOptions& options,
+                                      const Context& context) {
   const Range range{options.least.value_or(Range{}.least), options.most.value_or(Range{}.most)};
   if (range.least >= range.most) throw InputError("--min must be below --max");
   std::vector<Resampled> columns;
@@ -49,7 +49,7 @@ std::vector<Record> records_of(std::span<const StationRows> stations, const Comm
   const int months = options.step ? 0 : months_in(first_times);
   const Duration step = months > 0 ? months * mean_month : options.step.value_or(usual_step(first_times));
 
-  std::vector<Record> records;
+  std::vector<StationSeries> records;
   for (const auto& [name, rows] : stations) {
     records.push_back({.station = name,
                        .series = on_steps(months > 0 ? on_even_months(rows) : rows, columns, step, context),

@@ -5,7 +5,7 @@
 namespace terracast::series {
 
 /// Each station on the one step, which by default is the commonest spacing of the first station's rows.
-[[nodiscard]] std::vector<Record> records_of(std::span<const StationRows> stations, const CommonOptions& options,
-                                             const Context& context);
+[[nodiscard]] std::vector<StationSeries> records_of(std::span<const StationRows> stations, const CommonOptions& options,
+                                                    const Context& context);
 
 }  // namespace terracast::series

@@ -8,11 +8,17 @@
 #include "records.hpp"
 #include "terracast/core/error.hpp"
 #include "terracast/core/text.hpp"
+#include "terracast/forecast/learned.hpp"
 #include "terracast/signal/envelope.hpp"
 #include "terracast/stats/summary.hpp"
 
 namespace terracast::series {
 namespace {
+
+template <auto make>
+std::unique_ptr<Forecaster> learner(const MethodSetup& setup) {
+  return make(setup.horizon, setup.search.seed);
+}
 
 /// Interpolates linearly between the readings, and returns how many values it filled.
 std::size_t interpolate(std::span<double> values) {
@@ -28,7 +34,7 @@ std::size_t interpolate(std::span<double> values) {
   return filled;
 }
 
-Table decomposed(const Record& record, const DecomposeOptions& options, const Context& context) {
+Table decomposed(const StationSeries& record, const DecomposeOptions& options, const Context& context) {
   const std::string label = record.label(record.series.names.front());
   const auto column = record.series.values.col(0).first(record.rows_until(options.until.value_or(Time::max())));
   const auto is_reading = [](double value) { return !std::isnan(value); };
@@ -66,6 +72,9 @@ std::span<const SeriesMethod> methods() {
       SeriesMethod{"auto", online, [](const MethodSetup&) { return online_blend(); }},
       tvfemd_fln_method,
       SeriesMethod{"ar", held_out, [](const MethodSetup&) { return centred_autoregression(); }},
+      SeriesMethod{"lightgbm", held_out, learner<lightgbm_forecaster>},
+      SeriesMethod{"lstm", held_out, learner<lstm_forecaster>},
+      SeriesMethod{"informer", held_out, learner<informer_forecaster>},
       persistence_method,
   };
   return all;
@@ -103,8 +112,8 @@ void DecomposeOptions::describe(OptionSet& options) {
 
 Table predict(std::span<const StationRows> stations, const PredictOptions& options, const Context& context) {
   check_options(options);
-  std::vector<Record> records = records_of(stations, options.common, context);
-  for (Record& record : records) record.threshold = options.threshold.value_or(missing);
+  std::vector<StationSeries> records = records_of(stations, options.common, context);
+  for (StationSeries& record : records) record.threshold = options.threshold.value_or(missing);
   return predict_rolling(records, methods(), options.rolling, decimals_for(stations, options.common.columns), context);
 }
 
@@ -123,7 +132,7 @@ Table decompose(std::span<const StationRows> stations, const DecomposeOptions& o
   check_options(options);
   if (options.common.columns.size() > 1) throw InputError("--column: decompose takes one column");
   std::vector<StationRows> tables;
-  for (const Record& record : records_of(stations, options.common, context))
+  for (const StationSeries& record : records_of(stations, options.common, context))
     tables.push_back({record.station, decomposed(record, options, context)});
   context.notice("every component depends on later values: do not train a forecast on them");
   return stacked(std::move(tables));

@@ -92,7 +92,7 @@ class Lead {
   /// The change, and the scale of its error.
   /// @param common    this cutoff's reading and trends.
   /// @param dry, wet  where the buckets get to without rain, and with the forecast rain.
-  Outlook issue(const Issued& common, double cycle, double drying, const PerBucket& dry, const PerBucket& wet) {
+  Estimate issue(const Issued& common, double cycle, double drying, const PerBucket& dry, const PerBucket& wet) {
     Issued& now = issued_.push() = common;
     if (std::isnan(now.start)) return {};
     now.rainless = dry;
@@ -135,9 +135,9 @@ class BlendWalk final : public Walk {
       leads_.emplace_back(static_cast<std::size_t>(lead), static_cast<double>(profile.steps_per_day));
   }
 
-  void advance(SeriesView history, SeriesView known_future, std::span<Outlook> outlooks) override {
+  void advance(SeriesView history, SeriesView known_future, std::span<Estimate> estimates) override {
     if (!tracker_.update(history)) {
-      std::ranges::fill(outlooks, Outlook{});
+      std::ranges::fill(estimates, Estimate{});
       return;
     }
     Issued common{.start = depth_(history.values.col(0).back()), .is_wintry = tracker_.is_wintry()};
@@ -156,9 +156,9 @@ class BlendWalk final : public Walk {
         if (has_rained) tracker_.advance(wet, rain);
       }
       lead.verify(tracker_, common.start);
-      const Outlook change = lead.issue(common, tracker_.daily_cycle(lead.steps()), drying, dry.moisture,
-                                        (has_rained ? wet : dry).moisture);
-      outlooks[k] = {history.values.col(0).back() + depth_.range * change.value, depth_.range * change.scale};
+      const Estimate change = lead.issue(common, tracker_.daily_cycle(lead.steps()), drying, dry.moisture,
+                                         (has_rained ? wet : dry).moisture);
+      estimates[k] = {history.values.col(0).back() + depth_.range * change.value, depth_.range * change.scale};
     }
   }
 

@@ -9,7 +9,7 @@
 namespace terracast::soil {
 namespace {
 
-WeatherForecasts observed_rain(const Record& record) {
+WeatherForecasts observed_rain(const StationSeries& record) {
   return WeatherForecasts(copy_of(record.series.view().variables(record.targets, 1)));
 }
 
@@ -56,20 +56,20 @@ std::size_t reach_of(const Series& future) {
 
 }  // namespace
 
-void use_observed_rain(Record& record) {
+void use_observed_rain(StationSeries& record) {
   record.known_future = [observed = observed_rain(record)](Time cutoff, std::size_t steps) {
     return observed.after(cutoff, steps, cutoff);
   };
 }
 
-std::size_t use_forecast_rain(Record& record, const Table& weather, Duration reading_step, Time cutoff,
+std::size_t use_forecast_rain(StationSeries& record, const Table& weather, Duration reading_step, Time cutoff,
                               std::size_t steps) {
   const WeatherForecasts forecasts(
       weather, [&](Table rows) { return water_on_steps(std::move(rows), record.series, reading_step); });
   const SeriesView grid = record.series;
   const Time first = forecasts.is_archive() ? forecasts.first_issue() : cutoff;
   const Time first_cutoff = first + (grid.step - (first - grid.start) % grid.step) % grid.step;
-  const std::size_t reach = reach_of(forecasts.after(first_cutoff, Record::most_steps_ahead, first_cutoff));
+  const std::size_t reach = reach_of(forecasts.after(first_cutoff, StationSeries::most_steps_ahead, first_cutoff));
   record.first_scored = first;
   record.known_future = [=, observed = observed_rain(record)](Time origin, std::size_t count) {
     if (origin >= first) return forecasts.after(origin, count, origin);

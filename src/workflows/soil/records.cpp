@@ -41,10 +41,10 @@ std::vector<Resampled> depths_of(const Table& rows) {
 
 }  // namespace
 
-std::vector<Record> records_of(std::span<const StationRows> stations, const CommonOptions& options,
-                               const Context& context) {
+std::vector<StationSeries> records_of(std::span<const StationRows> stations, const CommonOptions& options,
+                                      const Context& context) {
   const Duration step = step_of(stations, options);
-  std::vector<Record> records;
+  std::vector<StationSeries> records;
   for (const auto& [name, rows] : stations) {
     Context own = context;
     own.on_notice = [&](const std::string& text) { context.notice("{}{}{}", name, name.empty() ? "" : ": ", text); };
@@ -62,10 +62,10 @@ std::vector<Record> records_of(std::span<const StationRows> stations, const Comm
   return records;
 }
 
-Record::Total storage_of(const Record& record, std::optional<double> root_depth) {
+StationSeries::Total storage_of(const StationSeries& record, std::optional<double> root_depth) {
   const auto depth = [&](std::size_t target) { return moisture_depth(record.series.names[target]).value_or(0); };
   const double bottom = root_depth.value_or(depth(record.targets - 1));
-  Record::Total storage{"storage", "mm", {}};
+  StationSeries::Total storage{"storage", "mm", {}};
   double top = 0;
   for (std::size_t target = 0; target < record.targets; ++target) {
     const double base =

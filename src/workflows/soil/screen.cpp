@@ -74,8 +74,8 @@ class Screen {
 
 }  // namespace
 
-void report_problems(std::span<const Record> records, std::optional<Time> until, const Context& context) {
-  for (const Record& record : records) {
+void report_problems(std::span<const StationSeries> records, std::optional<Time> until, const Context& context) {
+  for (const StationSeries& record : records) {
     const SeriesView series = record.series.view().until(until.value_or(record.series.view().end()));
     std::map<std::pair<std::string_view, std::string>, std::vector<Spell>> by_kind;
     for (const Spell& spell : Screen(series, record.targets).spells)
@@ -97,7 +97,7 @@ Table screen(std::span<const StationRows> stations, const CommonOptions& options
                {"to", Times{}},
                {"steps", Numbers{}}}};
   TableBuilder found;
-  for (const Record& record : records_of(stations, options, context)) {
+  for (const StationSeries& record : records_of(stations, options, context)) {
     for (const Spell& spell : Screen(record.series, record.targets).spells) {
       found.row().text("station", record.station).text("variable", spell.variable).text("problem", spell.problem);
       found.time("from", record.time(spell.first))

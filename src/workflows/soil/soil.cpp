@@ -13,7 +13,7 @@
 namespace terracast::soil {
 namespace {
 
-Time last_reading(const Record& record, std::optional<Time> until) {
+Time last_reading(const StationSeries& record, std::optional<Time> until) {
   for (std::size_t row = record.rows_until(until.value_or(Time::max())); row-- > 0;) {
     for (std::size_t depth = 0; depth < record.targets; ++depth) {
       if (!std::isnan(record.series.values(row, depth))) return record.time(row);
@@ -22,7 +22,7 @@ Time last_reading(const Record& record, std::optional<Time> until) {
   return record.time(0);
 }
 
-void require_past_rain(const Record& record, std::string_view flag) {
+void require_past_rain(const StationSeries& record, std::string_view flag) {
   if (std::ranges::all_of(record.series.values.col(record.targets), [](double mm) { return std::isnan(mm); })) {
     throw InputError("{}: {} is missing; the input needs past rain to learn what it does to the soil", flag,
                      record.label("precip"));
@@ -30,7 +30,7 @@ void require_past_rain(const Record& record, std::string_view flag) {
 }
 
 /// Returns how many steps after the last reading the forecast covers.
-std::size_t add_weather(Record& record, std::span<const StationRows> stations, const Table& weather,
+std::size_t add_weather(StationSeries& record, std::span<const StationRows> stations, const Table& weather,
                         std::optional<Time> until, std::size_t steps) {
   const Table own = rows_of_station(weather, record.station);
   if (own.rows() == 0) return 0;
@@ -73,11 +73,11 @@ Table predict(std::span<const StationRows> stations, const Table& weather, const
               const Context& context) {
   check_options(options);
   const std::optional<Time> until = options.rolling.common.until;
-  std::vector<Record> records = records_of(stations, options.common, context);
+  std::vector<StationSeries> records = records_of(stations, options.common, context);
   report_problems(records, until, context);
   const auto steps = static_cast<std::size_t>(records.front().steps_in(options.rolling.horizon, "--horizon"));
   bool uses_weather = false;
-  for (Record& record : records) {
+  for (StationSeries& record : records) {
     record.threshold = options.threshold.value_or(missing);
     record.total = storage_of(record, options.common.root_depth);
     if (weather.rows() == 0) continue;
@@ -113,9 +113,9 @@ RollingResults evaluate(std::span<const StationRows> stations, const Table& weat
     throw InputError("{} has no issued column, so nothing says what was known at each cutoff; see also --known-weather",
                      weather.source());
   }
-  std::vector<Record> records = records_of(stations, options.common, context);
+  std::vector<StationSeries> records = records_of(stations, options.common, context);
   report_problems(records, options.rolling.common.until, context);
-  for (Record& record : records) {
+  for (StationSeries& record : records) {
     if (options.common.root_depth) record.total = storage_of(record, options.common.root_depth);
     if (weather.rows() > 0) add_weather(record, stations, weather, options.rolling.common.until, 0);
     if (weather.rows() > 0 && !record.known_future)

@@ -23,7 +23,7 @@ struct Spelling<Reach> {
 };
 
 /// One station's series, with what a rolling forecast needs to know about it.
-struct Record {
+struct StationSeries {
   static constexpr int most_steps_ahead = 1000;
 
   /// A weighted sum of the targets, which is forecast as well.

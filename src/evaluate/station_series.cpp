@@ -1,4 +1,4 @@
-#include "terracast/evaluate/record.hpp"
+#include "terracast/evaluate/station_series.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -18,7 +18,7 @@ std::string Spelling<Reach>::show(const Reach& value) {
   return std::visit([]<class T>(T extent) { return Spelling<T>::show(extent); }, value.extent);
 }
 
-Time Record::time(std::size_t row) const {
+Time StationSeries::time(std::size_t row) const {
   if (months == 0) return series.view().time(row);
   using namespace std::chrono;
   const sys_days day = floor<days>(series.start);
@@ -30,13 +30,13 @@ Time Record::time(std::size_t row) const {
   return date + (series.start - day);
 }
 
-std::size_t Record::rows_until(Time last) const {
+std::size_t StationSeries::rows_until(Time last) const {
   const auto rows = std::views::iota(std::size_t{0}, series.values.rows());
   return static_cast<std::size_t>(std::ranges::upper_bound(rows, last, {}, [&](std::size_t row) { return time(row); }) -
                                   rows.begin());
 }
 
-int Record::steps_in(const Reach& reach, std::string_view flag) const {
+int StationSeries::steps_in(const Reach& reach, std::string_view flag) const {
   const auto* duration = std::get_if<Duration>(&reach.extent);
   double steps =
       duration == nullptr ? std::get<int>(reach.extent) : std::chrono::duration<double>(*duration) / series.step;
@@ -48,7 +48,7 @@ int Record::steps_in(const Reach& reach, std::string_view flag) const {
   return static_cast<int>(steps);
 }
 
-std::string Record::label(std::string_view variable) const {
+std::string StationSeries::label(std::string_view variable) const {
   return station.empty() ? std::string(variable) : fmt::format("{}, {}", station, variable);
 }
 
