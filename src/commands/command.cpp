@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include <array>
 #include <filesystem>
 
 #include "json_output.hpp"
@@ -14,14 +15,14 @@
 namespace terracast {
 namespace {
 
-std::string history_of(const OptionSet& options) {
-  std::string history = fmt::format("terracast {}:", version());
-  for (const Option& option : options.all()) {
-    const auto values = option.values();
-    const bool shapes_result = option.name != "threads" && option.name != "output" && option.name != "quiet";
-    if (shapes_result && !values.empty()) history += fmt::format(" {}={}", option.name, fmt::join(values, ","));
-  }
-  return history;
+namespace fs = std::filesystem;
+
+constexpr std::string_view sidecar_suffix = ".provenance.json";
+
+/// Pipes and devices can be read only once, and have no folder to put a second file in.
+bool is_stream(const std::string& path) {
+  std::error_code unreadable;
+  return path == "-" || fs::is_other(path, unreadable);
 }
 
 }  // namespace
@@ -44,7 +45,7 @@ OptionSet Command::options() {
 
 void Command::describe_format(OptionSet& options, std::vector<std::string> formats) {
   formats_ = std::move(formats);
-  options.add("format", format_, "Format of the output; by default from its name (.nc, .psvelo)").one_of(formats_);
+  options.add("format", format_, "Format of the output; by default from its name").one_of(formats_);
 }
 
 std::string Command::format() const {
@@ -54,12 +55,15 @@ std::string Command::format() const {
     return name.ends_with(suffix) || name.ends_with(suffix + ".gz");
   };
   if (ends_with(".nc") || ends_with(".grd")) return "netcdf";
+  if (ends_with(".erp")) return "erp";
+  if (std::ranges::any_of(std::array{"finals2000a.all", "finals2000a.data", "finals2000a.daily"}, ends_with)) return "finals";
   return ends_with(".psvelo") || ends_with(".gmt") ? "psvelo" : "csv";
 }
 
 Result Command::run() {
   options().check();
   notices_.clear();
+  inputs_read_.clear();
   context_.on_notice = [this](const std::string& text) {
     notices_.push_back(text);
     if (listener_ && !quiet_) listener_(text);
@@ -77,40 +81,63 @@ void Command::execute(bool aligned) {
     throw InputError("NetCDF needs a plain file; add -o FILE.nc");
   }
   if (path != "-") std::ignore = StagedFile(path);  // A bad path should fail before the work is done.
-  Result result = run();
-  if (format() == "netcdf") {
-    StagedFile file(path);
-    write_netcdf(std::get<Gridded>(result.answer), history_of(options()), file.path());
-    file.commit();
+  if (write_result(run(), path, aligned) || inputs_read_.empty()) return;
+  if (is_stream(path) || path.starts_with("/dev/std") || path.starts_with("/dev/fd/")) {
+    context_.notice("made by {}", provenance().line());
     return;
   }
+  TextOutput sidecar(path + std::string(sidecar_suffix));
+  write_json(provenance(), sidecar);
+  sidecar.commit();
+}
+
+Provenance Command::provenance() {
+  Provenance record{.version = std::string(version())};
+  for (const OptionSet set = options(); const Option& option : set.all()) {
+    if (auto values = option.values(); !values.empty()) record.settings.emplace_back(option.name, std::move(values), option.is_list);
+  }
+  for (const Input& input : inputs_read_) record.inputs.emplace_back(input.path, input.checksum.hex());
+  return record;
+}
+
+bool Command::write_result(Result result, const std::string& path, bool aligned) {
+  if (format() == "netcdf") {
+    StagedFile file(path);
+    write_netcdf(std::get<Gridded>(result.answer), provenance().line(), file.path());
+    file.commit();
+    return true;
+  }
   TextOutput output(path);
+  if (result.write) {
+    const bool recorded = result.write(provenance().line(), output);
+    output.commit();
+    return recorded;
+  }
   if (const auto* gridded = std::get_if<Gridded>(&result.answer)) result.answer = to_table(*gridded);
   if (const auto* paths = std::get_if<Paths>(&result.answer)) {
     if (!json_) {
       output.write(fmt::format("{}\n", fmt::join(*paths, "\n")));
       output.commit();
-      return;
+      return false;
     }
     TableBuilder table;
     for (const std::string& found : *paths) table.row().text("path", found);
     result.answer = table.finish();
   }
   const Table& answer = std::get<Table>(result.answer);
-  if (!result.rows || !output_) {
-    write_text(answer, aligned && result.rows, output);
-    return;
-  }
+  if (!result.rows || !output_) return write_text(answer, aligned && result.rows, output);
   write_csv(result.rows(), output);
   output.commit();
-  if (path == "-") return;
-  TextOutput screen("-");
-  write_text(answer, aligned, screen);
+  if (path != "-") {
+    TextOutput screen("-");
+    write_text(answer, aligned, screen);
+  }
+  return false;
 }
 
-void Command::write_text(const Table& table, bool aligned, TextOutput& output) {
+bool Command::write_text(const Table& table, bool aligned, TextOutput& output) {
   if (json_) {
-    write_json(table, options(), notices_, output);
+    write_json(table, provenance(), notices_, output);
   } else if (format() == "psvelo") {
     write_psvelo(table, output);
   } else if (aligned) {
@@ -119,18 +146,27 @@ void Command::write_text(const Table& table, bool aligned, TextOutput& output) {
     write_csv(table, output);
   }
   output.commit();
+  return json_;
 }
 
 void Command::protect(const std::string& path) const {
-  std::error_code absent;
-  if (output_ && std::filesystem::equivalent(path == "-" ? "/dev/stdin" : path, *output_, absent)) {
-    throw InputError("the output would overwrite the input {}", *output_);
+  for (const std::string_view suffix : {std::string_view(), sidecar_suffix}) {
+    std::error_code absent;
+    if (output_ && fs::equivalent(path == "-" ? "/dev/stdin" : path, *output_ + std::string(suffix), absent)) {
+      throw InputError("the output would overwrite the input {}{}", *output_, suffix);
+    }
+  }
+  if (is_stream(path)) {
+    inputs_read_.emplace_back(path);
+  } else if (!std::ranges::contains(inputs_read_, path, &Input::path)) {
+    inputs_read_.emplace_back(path).checksum.add_file(path);
   }
 }
 
 LineReader Command::open(const std::string& path, const ReadOptions& options) const {
   protect(path);
-  return LineReader(path, options);
+  if (!is_stream(path)) return LineReader(path, options);
+  return LineReader(path, options, [&checksum = inputs_read_.back().checksum](std::string_view bytes) { checksum.add(bytes); });
 }
 
 Table Command::read(const std::vector<std::string>& paths, const std::function<Table(LineReader&)>& reader) const {

@@ -1,9 +1,10 @@
 #include "json_output.hpp"
 
+#include <fmt/format.h>
+
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "terracast/commands/command.hpp"
 #include "terracast/io/table_writer.hpp"
 
 namespace terracast {
@@ -25,17 +26,25 @@ Json cell(const Column& column, std::size_t row) {
 /// File names need not be UTF-8.
 std::string text_of(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
+std::string members_of(const Provenance& provenance) {
+  Json settings = Json::object();
+  for (const Provenance::Setting& setting : provenance.settings) {
+    settings[setting.name] = setting.is_list ? Json(setting.values) : Json(setting.values.front());
+  }
+  Json inputs = Json::array();
+  for (const Provenance::Input& input : provenance.inputs) inputs.push_back({{"path", input.path}, {"sha256", input.sha256}});
+  return fmt::format("\"version\":\"{}\",\n\"settings\":{},\n\"inputs\":{}", provenance.version, text_of(settings), text_of(inputs));
+}
+
 }  // namespace
 
-void write_json(const Table& table, const OptionSet& settings, std::span<const std::string> notices,
+void write_json(const Provenance& provenance, TextOutput& output) {
+  output.write(fmt::format("{{{}}}\n", members_of(provenance)));
+}
+
+void write_json(const Table& table, const Provenance& provenance, std::span<const std::string> notices,
                 TextOutput& output) {
-  Json used = Json::object();
-  for (const Option& option : settings.all()) {
-    const auto values = option.values();
-    if (!values.empty()) used[option.name] = option.is_list ? Json(values) : Json(values.front());
-  }
-  output.write(fmt::format("{{\"version\":\"{}\",\n\"settings\":{},\n\"notices\":{},\n\"rows\":[", version(),
-                           text_of(used), text_of(notices)));
+  output.write(fmt::format("{{{},\n\"notices\":{},\n\"rows\":[", members_of(provenance), text_of(notices)));
   for (std::size_t row = 0; row < table.rows(); ++row) {
     Json object;
     for (const Column& column : table.columns) object[column.name] = cell(column, row);

@@ -29,8 +29,9 @@ bool is_ascii(std::string_view bytes) {
 /// Decompresses and decodes a file, a chunk at a time.
 class LineReader::Source {
  public:
-  Source(const std::string& path, std::string name, const std::string& encoding)
+  Source(const std::string& path, std::string name, const std::string& encoding, Listener on_bytes)
       : name_(std::move(name)),
+        on_bytes_(std::move(on_bytes)),
         is_utf8_(lower(encoding) == "utf-8"),
         file_(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose) {
     if (!file_) throw InputError("cannot open {}: {}", name_, std::generic_category().message(errno));
@@ -79,20 +80,22 @@ class LineReader::Source {
     if (gztell(file_.get()) == count && (bytes_.starts_with("PK\x03\x04") || bytes_.starts_with("\xD0\xCF\x11\xE0"))) {
       throw InputError("{}: this is a spreadsheet workbook or a zip archive; save the sheet as CSV", name_);
     }
+    if (on_bytes_) on_bytes_(std::string_view(bytes_).substr(held));
     return count > 0;
   }
 
   std::string name_;
+  Listener on_bytes_;
   bool is_utf8_;
   std::unique_ptr<gzFile_s, decltype(&gzclose)> file_;
   iconv_t decoder_ = nullptr;
   std::string bytes_;
 };
 
-LineReader::LineReader(const std::string& path, ReadOptions options)
+LineReader::LineReader(const std::string& path, ReadOptions options, Listener on_bytes)
     : name_(path == "-" ? "standard input" : path),
       options_(std::move(options)),
-      source_(std::make_unique<Source>(path, name_, options_.encoding)) {
+      source_(std::make_unique<Source>(path, name_, options_.encoding, std::move(on_bytes))) {
   refill();
   constexpr std::string_view byte_order_mark = "\uFEFF";
   if (text_.starts_with(byte_order_mark)) position_ = byte_order_mark.size();

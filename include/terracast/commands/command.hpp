@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -7,11 +8,13 @@
 #include <string>
 #include <string_view>
 
+#include "terracast/commands/provenance.hpp"
 #include "terracast/core/context.hpp"
 #include "terracast/core/grid.hpp"
 #include "terracast/core/options.hpp"
 #include "terracast/core/table.hpp"
 #include "terracast/evaluate/evaluation.hpp"
+#include "terracast/io/checksum.hpp"
 #include "terracast/io/line_reader.hpp"
 #include "terracast/io/output_file.hpp"
 
@@ -22,6 +25,8 @@ using Paths = std::vector<std::string>;
 struct Result {
   std::variant<Table, Gridded, Paths> answer;  ///< Predictions, converted rows or scores.
   std::function<Table()> rows{};  ///< For scores, makes the rows behind them. Then those are what `-o` writes.
+  /// Writes a format of the command's own instead of the answer. Returns whether it had room for the record.
+  std::function<bool(const std::string& record, TextOutput&)> write{};
 };
 
 [[nodiscard]] Result scores_and_rows(Results results, int decimals);
@@ -35,9 +40,12 @@ class Command {
   [[nodiscard]] OptionSet options();
   /// Checks the options and runs.
   [[nodiscard]] Result run();
-  /// Runs, and writes the result where the options say.
+  /// Runs, and writes the result where the options say. Where the format has no room for provenance(), that goes to
+  /// `FILE.provenance.json`, or for standard output into a notice.
   /// @param aligned  print scores as aligned columns for a person, not as CSV.
   void execute(bool aligned);
+  /// The settings, and every file that the last run read.
+  [[nodiscard]] Provenance provenance();
 
   void on_notice(std::function<void(const std::string&)> listener) { listener_ = std::move(listener); }
   void on_progress(std::function<void(double)> listener) { progress_ = std::move(listener); }
@@ -46,6 +54,7 @@ class Command {
   virtual void describe(OptionSet& options) = 0;
   [[nodiscard]] virtual Result compute(const Context& context) const = 0;
 
+  /// Declares an input, and records its checksum. open() and read() call it.
   /// @throws InputError if the output would overwrite this input.
   void protect(const std::string& path) const;
   [[nodiscard]] LineReader open(const std::string& path) const { return open(path, reading_); }
@@ -61,7 +70,14 @@ class Command {
   [[nodiscard]] std::string format() const;
 
  private:
-  void write_text(const Table& table, bool aligned, TextOutput& output);
+  struct Input {
+    std::string path;
+    Sha256 checksum{};
+  };
+
+  /// These return whether the output holds the provenance.
+  bool write_result(Result result, const std::string& path, bool aligned);
+  bool write_text(const Table& table, bool aligned, TextOutput& output);
 
   Context context_;
   std::vector<std::string> formats_;
@@ -73,6 +89,7 @@ class Command {
   std::function<void(const std::string&)> listener_;
   std::function<void(double)> progress_;
   std::vector<std::string> notices_;
+  mutable std::deque<Input> inputs_read_;
 };
 
 struct CommandInfo {

@@ -17,8 +17,15 @@ using Preparation = std::function<SeriesView(SeriesView history, Series& storage
 /// Prepares each history, for fitting and for forecasting, before the forecaster sees it.
 [[nodiscard]] std::unique_ptr<Forecaster> on_prepared(Preparation prepare, std::unique_ptr<Forecaster> forecaster);
 
+/// How to get a forecast out of a fitted model.
+using Use = std::function<Matrix(const Model& model, SeriesView history, SeriesView known_future, std::size_t steps)>;
+
+/// Fits a forecaster on the prepared history, and forecasts through `use`.
+[[nodiscard]] std::unique_ptr<Forecaster> wrapped(Preparation prepare, Use use, std::unique_ptr<Forecaster> forecaster);
+
 /// The weighted mean of two forecasters.
+/// @param ramp  the second weight grows as the square of the lead, and is reached after this many steps.
 [[nodiscard]] std::unique_ptr<Forecaster> blend(std::unique_ptr<Forecaster> first, std::unique_ptr<Forecaster> second,
-                                                double second_weight);
+                                                double second_weight, std::size_t ramp = 1);
 
 }  // namespace terracast

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -42,9 +43,12 @@ struct ReadOptions {
 /// Limits: 1 MiB a line, and 16 GiB in all after decompression.
 class LineReader {
  public:
+  using Listener = std::function<void(std::string_view)>;
+
   /// The path `-` is standard input.
+  /// @param on_bytes  hears the bytes as they are read, after decompression.
   /// @throws InputError, here or later, if the file is unreadable, cut short or not text in the given encoding.
-  explicit LineReader(const std::string& path, ReadOptions options = {});
+  explicit LineReader(const std::string& path, ReadOptions options = {}, Listener on_bytes = {});
   ~LineReader();
   LineReader(const LineReader&) = delete;
   LineReader& operator=(const LineReader&) = delete;
