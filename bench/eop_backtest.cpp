@@ -11,7 +11,7 @@ int main(int argc, char** argv) try {
   if (argc != 6) return 2;
   LineReader lines(argv[1]);
   const Series pole = eop::pole_series(read_eop(lines, {}), {}, {});
-  BacktestPlan plan{.origins = {}, .steps = 90, .calibration = eop::calibration, .threads = 1};
+  BacktestPlan plan{.origins = {}, .steps = 90, .calibration = eop::calibration_of(eop::Group::pole), .threads = 1};
   for (int i = 0; i < std::stoi(argv[5]); ++i) {
     plan.origins.push_back({Spelling<Time>::parse(argv[3]) + i * std::stoi(argv[4]) * one_day});
   }

@@ -56,7 +56,8 @@ std::string Command::format() const {
   };
   if (ends_with(".nc") || ends_with(".grd")) return "netcdf";
   if (ends_with(".erp")) return "erp";
-  if (std::ranges::any_of(std::array{"finals2000a.all", "finals2000a.data", "finals2000a.daily"}, ends_with)) return "finals";
+  if (std::ranges::any_of(std::array{"finals2000a.all", "finals2000a.data", "finals2000a.daily"}, ends_with))
+    return "finals";
   return ends_with(".psvelo") || ends_with(".gmt") ? "psvelo" : "csv";
 }
 
@@ -94,7 +95,8 @@ void Command::execute(bool aligned) {
 Provenance Command::provenance() {
   Provenance record{.version = std::string(version())};
   for (const OptionSet set = options(); const Option& option : set.all()) {
-    if (auto values = option.values(); !values.empty()) record.settings.emplace_back(option.name, std::move(values), option.is_list);
+    if (auto values = option.values(); !values.empty())
+      record.settings.emplace_back(option.name, std::move(values), option.is_list);
   }
   for (const Input& input : inputs_read_) record.inputs.emplace_back(input.path, input.checksum.hex());
   return record;
@@ -166,7 +168,8 @@ void Command::protect(const std::string& path) const {
 LineReader Command::open(const std::string& path, const ReadOptions& options) const {
   protect(path);
   if (!is_stream(path)) return LineReader(path, options);
-  return LineReader(path, options, [&checksum = inputs_read_.back().checksum](std::string_view bytes) { checksum.add(bytes); });
+  return LineReader(path, options,
+                    [&checksum = inputs_read_.back().checksum](std::string_view bytes) { checksum.add(bytes); });
 }
 
 Table Command::read(const std::vector<std::string>& paths, const std::function<Table(LineReader&)>& reader) const {

@@ -32,8 +32,10 @@ std::string members_of(const Provenance& provenance) {
     settings[setting.name] = setting.is_list ? Json(setting.values) : Json(setting.values.front());
   }
   Json inputs = Json::array();
-  for (const Provenance::Input& input : provenance.inputs) inputs.push_back({{"path", input.path}, {"sha256", input.sha256}});
-  return fmt::format("\"version\":\"{}\",\n\"settings\":{},\n\"inputs\":{}", provenance.version, text_of(settings), text_of(inputs));
+  for (const Provenance::Input& input : provenance.inputs)
+    inputs.push_back({{"path", input.path}, {"sha256", input.sha256}});
+  return fmt::format("\"version\":\"{}\",\n\"settings\":{},\n\"inputs\":{}", provenance.version, text_of(settings),
+                     text_of(inputs));
 }
 
 }  // namespace

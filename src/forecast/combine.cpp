@@ -112,6 +112,14 @@ std::unique_ptr<Forecaster> wrapped(Preparation prepare, Use use, std::unique_pt
   return result;
 }
 
+std::unique_ptr<Forecaster> on_first_variables(std::size_t count, std::unique_ptr<Forecaster> forecaster) {
+  return wrapped([count](SeriesView history, Series& /*storage*/) { return history.variables(0, count); },
+                 [count](const Model& model, SeriesView history, SeriesView /*known_future*/, std::size_t steps) {
+                   return model.forecast(history.variables(0, count), {}, steps);
+                 },
+                 std::move(forecaster));
+}
+
 std::unique_ptr<Forecaster> blend(std::unique_ptr<Forecaster> first, std::unique_ptr<Forecaster> second,
                                   double second_weight, std::size_t ramp) {
   auto result = std::make_unique<Blend>();

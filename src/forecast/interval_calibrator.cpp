@@ -3,16 +3,18 @@
 #include <algorithm>
 #include <cmath>
 
+#include "terracast/core/vectorized.hpp"
 #include "terracast/stats/distributions.hpp"
 
 namespace terracast {
 
 IntervalCalibrator::IntervalCalibrator(std::vector<Hindcast> hindcasts, std::int64_t stride, std::int64_t memory,
-                                       double level)
+                                       double level, std::int64_t recent)
     : hindcasts_(std::move(hindcasts)),
       stride_(stride),
       memory_(memory),
       level_(level),
+      recent_(recent),
       pools_(hindcasts_.empty() ? 0 : hindcasts_.front().errors.values().size()) {}
 
 Matrix IntervalCalibrator::half_widths(std::int64_t now) {
@@ -23,6 +25,7 @@ Matrix IntervalCalibrator::half_widths(std::int64_t now) {
       Pool& pool = pools_[variable * widths.rows() + row];
       advance(pool, row, variable, now);
       widths(row, variable) = half_width(pool.sorted, static_cast<std::int64_t>(row) + 1);
+      if (recent_ > 0) widths(row, variable) *= recent_excess(pool, row, variable, now);
     }
   }
   return widths;
@@ -39,6 +42,21 @@ void IntervalCalibrator::advance(Pool& pool, std::size_t row, std::size_t variab
     const double error = hindcasts_[pool.end].errors(row, variable);
     if (!std::isnan(error)) pool.sorted.insert(std::ranges::lower_bound(pool.sorted, error), error);
   }
+}
+
+double IntervalCalibrator::recent_excess(const Pool& pool, std::size_t row, std::size_t variable,
+                                         std::int64_t now) const {
+  const std::int64_t earliest = now - static_cast<std::int64_t>(row) - recent_;
+  double squares = 0;
+  double count = 0;
+  for (std::size_t i = pool.end; i > pool.first && hindcasts_[i - 1].origin >= earliest; --i) {
+    const double error = hindcasts_[i - 1].errors(row, variable);
+    if (std::isnan(error)) continue;
+    squares += error * error;
+    ++count;
+  }
+  const double ratio = squares * static_cast<double>(pool.sorted.size()) / (count * dot(pool.sorted, pool.sorted));
+  return ratio > 1 ? std::sqrt(ratio) : 1;
 }
 
 double IntervalCalibrator::half_width(const std::vector<double>& sorted, std::int64_t lead) {

@@ -5,123 +5,110 @@
 
 #include "eop_rows.hpp"
 #include "terracast/core/text.hpp"
-#include "terracast/io/table_reader.hpp"
 
 namespace terracast {
 namespace {
 
-using Kind = ColumnSpec::Kind;
-
-const std::vector<Unit>& angle_units() {
-  static const std::vector<Unit> units{
-      {"arcsec"},    {"arcsecond"}, {"arcseconds"}, {"as"},        {"\""},
-      {"mas", 1e-3}, {"uas", 1e-6}, {"µas", 1e-6},  {"deg", 3600}, {"rad", 206264.80624709636}};
-  return units;
-}
-
-Schema pole_schema() {
-  return {{"time", Kind::time},
-          {"x", Kind::number, true, {"xp", "x_pole", "pm_x", "pole_x"}, angle_units()},
-          {"y", Kind::number, true, {"yp", "y_pole", "pm_y", "pole_y"}, angle_units()},
-          {"x_err", Kind::number, false, {}, angle_units()},
-          {"y_err", Kind::number, false, {}, angle_units()},
-          {"flag", Kind::text, false, {"pm_flag", "pole_flag", "data_type", "type"}}};
-}
-
-Schema tidy_schema() {
-  const std::vector<Unit> time_units{{"s"}, {"sec"}, {"seconds"}, {"ms", 1e-3}};
-  Schema schema = pole_schema();
-  schema.insert(schema.end(), {{"ut1_utc", Kind::number, false, {"dut1"}, time_units},
-                               {"lod", Kind::number, false, {}, time_units},
-                               {"dx", Kind::number, false, {}, angle_units()},
-                               {"dy", Kind::number, false, {}, angle_units()}});
-  return schema;
-}
-
-bool is_predicted(const std::string& flag) { return lower(flag) == "p" || lower(flag).starts_with("pred"); }
-
-struct Observations {
-  Table table;
-  std::size_t predicted_rows = 0;
+struct Format {
+  bool (*starts)(std::string_view);
+  EopRows (*read)(LineReader&);
 };
 
-Observations read_tidy(LineReader& lines) {
-  Table table = read_table(lines, tidy_schema());
-  if (!table.has("flag")) return {std::move(table)};
-  const Texts& flags = table.texts("flag");
-  std::vector<std::size_t> observed;
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    if (!is_predicted(flags[row])) observed.push_back(row);
-  }
-  table.remove("flag");
-  return {table.select(observed), table.rows() - observed.size()};
-}
+constexpr std::array formats{
+    Format{starts_finals, read_finals},       Format{starts_c04, read_c04}, Format{starts_bulletin_a, read_bulletin_a},
+    Format{starts_celestrak, read_celestrak}, Format{starts_erp, read_erp}, Format{starts_iers_csv, read_iers_csv}};
+constexpr Format campaign{starts_campaign, read_campaign};
 
-/// Reads from the line after the header, which has `header_lines`.
-Observations read_rows(LineReader& lines, std::size_t header_lines,
-                       EopRow (&parse)(std::string_view, const LineReader&)) {
-  TableBuilder builder;
-  std::vector<std::uint32_t> line_numbers;
-  std::size_t predicted_rows = 0;
-  while (const auto line = lines.next()) {
-    if (lines.line_number() <= header_lines || trim(*line).empty() || trim(*line).starts_with('#')) continue;
-    const EopRow row = parse(*line, lines);
-    if (row.pole_predicted) ++predicted_rows;
-    if (std::isnan(row.x) && std::isnan(row.y) && std::isnan(row.ut1_utc)) continue;
-    builder.row().time("time", row.time).number("x", row.x).number("y", row.y).number("ut1_utc", row.ut1_utc);
-    builder.number("lod", row.lod).number("dx", row.dx).number("dy", row.dy);
-    builder.number("x_err", row.x_err).number("y_err", row.y_err);
-    line_numbers.push_back(lines.line_number());
-  }
-  return {builder.finish(lines.name(), std::move(line_numbers)), predicted_rows};
-}
+struct Recognised {
+  const Format* format = nullptr;  ///< Null for a tidy table.
+  std::size_t lines_before = 0;
+  std::string our_title{};  ///< What follows `our_predictions`.
+};
 
-/// The IAU 1980 editions of both formats hold dPsi and dEps, tens of mas, where ours hold dX and dY, about 1 mas.
-void drop_old_nutation(Table& table, const Context& context) {
-  if (table.rows() == 0) return;
-  const auto large = std::ranges::count_if(table.numbers("dx"), [](double dx) { return std::abs(dx) > 0.02; });
-  if (std::cmp_less(4 * large, table.rows())) return;
-  table.remove("dx");
-  table.remove("dy");
-  context.notice("{}: the nutation columns hold dPsi and dEps, not dX and dY, and are left out", table.source());
-}
-
-Observations read_any(LineReader& lines, const Context& context) {
+Recognised recognise(std::string_view ahead) {
   constexpr std::size_t most_header_lines = 100;
-  const auto ahead = lines.peek();
-  for (std::size_t start = 0, count = 0; start < ahead.size() && count < most_header_lines; ++count) {
-    const std::string_view line = ahead.substr(start, ahead.find('\n', start) - start);
-    start += line.size() + 1;
-    if (!starts_finals_row(line) && !starts_c04_row(line)) continue;
-    Observations result = read_rows(lines, count, starts_finals_row(line) ? parse_finals_row : parse_c04_row);
-    drop_old_nutation(result.table, context);
-    return result;
+  Recognised found;
+  bool is_first = true;
+  for (std::size_t count = 0; !ahead.empty() && count < most_header_lines; ++count) {
+    const std::string_view line = ahead.substr(0, ahead.find('\n'));
+    ahead.remove_prefix(std::min(ahead.size(), line.size() + 1));
+    if (const std::size_t at = line.find(our_predictions); at <= 2)
+      found.our_title = line.substr(at + our_predictions.size());
+    if (found.format != nullptr || trim(line).empty() || trim(line).starts_with('#')) continue;
+    const auto* const format = std::ranges::find_if(formats, [line](const Format& f) { return f.starts(line); });
+    if (format != formats.end()) found.format = format;
+    // Its rows could also be those of a table with a header.
+    if (std::exchange(is_first, false) && campaign.starts(line)) found.format = &campaign;
+    found.lines_before = count;
   }
-  return read_tidy(lines);
+  return found;
+}
+
+void flag_our_predictions(EopRows& rows, std::string_view title, const LineReader& lines) {
+  const auto days = words(title);
+  for (std::size_t i = 0; const auto flag : {&EopFlags::pole, &EopFlags::ut1, &EopFlags::nutation}) {
+    const auto first = parse_number(i < days.size() ? days[i] : "");
+    if (!first && (i >= days.size() || days[i] != "none"))
+      throw InputError("{}: the header does not say where the predictions start", lines.name());
+    for (EopRow& row : rows) row.predicted.*flag = first && to_mjd(row.time) >= *first;
+    ++i;
+  }
+}
+
+/// The IAU 1980 editions of finals and C04 hold dPsi and dEps, tens of mas, where ours hold dX and dY, about 1 mas.
+bool move_old_nutation(EopRows& rows) {
+  const auto large = std::ranges::count_if(rows, [](const EopRow& row) { return std::abs(row.dx) > 0.02; });
+  if (large == 0 || std::cmp_less(4 * large, rows.size())) return false;
+  for (EopRow& row : rows) {
+    row.dpsi = std::exchange(row.dx, missing);
+    row.deps = std::exchange(row.dy, missing);
+    row.dpsi_err = std::exchange(row.dx_err, missing);
+    row.deps_err = std::exchange(row.dy_err, missing);
+    row.dx_b = row.dy_b = missing;
+  }
+  return true;
+}
+
+EopFile read_any(LineReader& lines, const Context& context) {
+  const auto [format, lines_before, our_title] = recognise(lines.peek());
+  if (format == nullptr) return read_tidy_eop(lines);
+  for (std::size_t i = 0; i < lines_before; ++i) std::ignore = lines.next();
+  EopRows rows = format->read(lines);
+  if (!our_title.empty()) flag_our_predictions(rows, our_title, lines);
+  const bool has_old_nutation = move_old_nutation(rows);
+  EopFile file = to_file(rows, lines.name());
+  if (has_old_nutation) {
+    file.observed.remove("dx");
+    file.observed.remove("dy");
+    context.notice("{}: the nutation columns hold dPsi and dEps, not dX and dY", lines.name());
+  }
+  // A finals file has no header, but the IERS predicts no LOD there, and we do.
+  const bool our_finals =
+      format->read == read_finals && !rows.empty() && rows.back().predicted.ut1 && !std::isnan(rows.back().lod);
+  file.predicted_by_iers = our_title.empty() && !our_finals && format != &campaign;
+  return file;
 }
 
 }  // namespace
 
-Table read_eop(LineReader& lines, const Context& context) {
-  auto [table, predicted_rows] = read_any(lines, context);
-  if (table.rows() == 0) throw InputError("{}: there are no observed rows", lines.name());
-  if (predicted_rows > 0) {
-    context.notice("{}: left out {} flagged as predicted", lines.name(), count_of(predicted_rows, "row"));
-  }
-  return std::move(table);
+EopFile read_eop_file(LineReader& lines, const Context& context) {
+  EopFile file = read_any(lines, context);
+  if (file.observed.rows() == 0) throw InputError("{}: there are no observed rows", lines.name());
+  return file;
 }
 
-Table read_vintages(LineReader& lines) {
-  Schema schema = pole_schema();
-  schema.back().required = true;
-  schema.push_back({"issued", Kind::time, true, {"issue_date"}});
-  Table table = read_table(lines, schema);
-  const Texts& given = table.texts("flag");
-  Texts flags;
-  for (std::size_t row = 0; row < table.rows(); ++row) flags.push_back(is_predicted(given[row]) ? "P" : "I");
-  table.remove("flag");
-  table.columns.push_back({"flag", std::move(flags)});
-  return table;
+void report_left_out(const EopFile& file, const Context& context) {
+  const auto count =
+      std::ranges::count_if(file.predicted.numbers_or_missing("x"), [](double x) { return !std::isnan(x); });
+  if (count == 0) return;
+  context.notice("{}: left out {} flagged as predicted", file.predicted.source(),
+                 count_of(static_cast<std::size_t>(count), "row"));
+}
+
+Table read_eop(LineReader& lines, const Context& context) {
+  EopFile file = read_eop_file(lines, context);
+  report_left_out(file, context);
+  return std::move(file.observed);
 }
 
 }  // namespace terracast

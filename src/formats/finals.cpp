@@ -1,4 +1,4 @@
-// USNO finals2000A (.all, .data, .daily): fixed columns, which may touch. Only the Bulletin A values are read.
+// USNO finals2000A (.all, .data, .daily): fixed columns, which may touch.
 #include <algorithm>
 #include <cmath>
 
@@ -9,78 +9,108 @@ namespace terracast {
 namespace {
 
 /// Columns count from 1 and include both ends, as in the format's description.
+struct Place {
+  std::size_t first;
+  std::size_t last;
+  int decimals;
+  EopValue value;
+  bool in_thousandths = false;  ///< ms or mas.
+};
+
+/// The places after a flag, or Bulletin B's, which have none.
+struct Section {
+  std::size_t flag_column;
+  bool EopFlags::* flag;
+  std::span<const Place> places;
+};
+
+using R = EopRow;
+constexpr std::array<Place, 4> pole{
+    {{19, 27, 6, &R::x}, {28, 36, 6, &R::x_err}, {38, 46, 6, &R::y}, {47, 55, 6, &R::y_err}}};
+constexpr std::array<Place, 4> ut1{
+    {{59, 68, 7, &R::ut1_utc}, {69, 78, 7, &R::ut1_err}, {80, 86, 4, &R::lod, true}, {87, 93, 4, &R::lod_err, true}}};
+constexpr std::array<Place, 4> nutation{{{98, 106, 3, &R::dx, true},
+                                         {107, 115, 3, &R::dx_err, true},
+                                         {117, 125, 3, &R::dy, true},
+                                         {126, 134, 3, &R::dy_err, true}}};
+constexpr std::array<Place, 5> bulletin_b{{{135, 144, 6, &R::x_b},
+                                           {145, 154, 6, &R::y_b},
+                                           {155, 165, 7, &R::ut1_b},
+                                           {166, 175, 3, &R::dx_b, true},
+                                           {176, 185, 3, &R::dy_b, true}}};
+constexpr std::array<Section, 4> sections{{{17, &EopFlags::pole, pole},
+                                           {58, &EopFlags::ut1, ut1},
+                                           {96, &EopFlags::nutation, nutation},
+                                           {0, nullptr, bulletin_b}}};
+constexpr std::size_t line_length = 187;
+
 std::string_view columns(std::string_view line, std::size_t first, std::size_t last) {
   return trim(line.substr(std::min(first - 1, line.size()), last - first + 1));
 }
 
-/// The MJD, if the two-digit year, month and day agree with it.
 std::optional<Time> epoch_of(std::string_view line) {
-  const auto time = parse_number(columns(line, 8, 15)).and_then(from_mjd);
-  if (!time) return std::nullopt;
-  const std::chrono::year_month_day date{std::chrono::floor<std::chrono::days>(*time)};
-  const bool agrees = parse_number(columns(line, 1, 2)) == static_cast<int>(date.year()) % 100 &&
-                      parse_number(columns(line, 3, 4)) == static_cast<unsigned>(date.month()) &&
-                      parse_number(columns(line, 5, 6)) == static_cast<unsigned>(date.day());
-  return agrees ? time : std::nullopt;
+  return dated_mjd({{columns(line, 1, 2), columns(line, 3, 4), columns(line, 5, 6), columns(line, 8, 15)}});
 }
 
-class Fields {
- public:
-  Fields(std::string_view line, const LineReader& lines) : line_(line), lines_(&lines) {}
+double number_at(std::string_view line, const Place& place, const LineReader& lines) {
+  const std::string_view text = columns(line, place.first, place.last);
+  if (text.empty()) return missing;
+  if (line.size() < place.last) throw lines.error("the line ends before column {}; is the file truncated?", place.last);
+  const auto value = parse_number(text);
+  if (!value) throw lines.error("columns {}-{} hold {}, not a number", place.first, place.last, quote(text));
+  return place.in_thousandths ? from_thousandths(*value) : *value;
+}
 
-  /// Whether the flag in this column is I. It may also be P, or blank.
-  [[nodiscard]] bool observed(std::size_t column) const {
-    const std::string_view flag = columns(line_, column, column);
-    if (!flag.empty() && flag != "I" && flag != "P") {
-      throw lines_->error("column {} is {}, not the flag I or P", column, quote(flag));
-    }
-    return flag == "I";
-  }
-
-  [[nodiscard]] double number(std::size_t first, std::size_t last) const {
-    if (line_.size() < last) throw lines_->error("the line ends before column {}; is the file truncated?", last);
-    const std::string_view text = columns(line_, first, last);
-    const auto value = parse_number(text);
-    if (!value && !text.empty()) throw lines_->error("columns {}-{} hold {}, not a number", first, last, quote(text));
-    return value.value_or(missing);
-  }
-
-  /// From ms or mas with up to four decimals, to the nearest double in s or arcsec.
-  [[nodiscard]] double thousandths(std::size_t first, std::size_t last) const {
-    return columns(line_, first, last).empty() ? missing : std::round(number(first, last) * 1e4) / 1e7;
-  }
-
- private:
-  std::string_view line_;
-  const LineReader* lines_;
-};
+/// Whether the line has the section.
+bool read_flag(std::string_view line, const Section& section, EopRow& row, const LineReader& lines) {
+  if (section.flag == nullptr) return true;
+  const std::string_view flag = columns(line, section.flag_column, section.flag_column);
+  if (flag.empty()) return false;
+  if (flag != "I" && flag != "P")
+    throw lines.error("column {} is {}, not the flag I or P", section.flag_column, quote(flag));
+  // The pole comes with UT1, so a whole line reaches the end of UT1's error.
+  if (line.size() < 78) throw lines.error("the line ends before column 78; is the file truncated?");
+  row.predicted.*section.flag = flag == "P";
+  return true;
+}
 
 }  // namespace
 
-bool starts_finals_row(std::string_view line) { return epoch_of(line).has_value(); }
+bool starts_finals(std::string_view line) { return epoch_of(line).has_value(); }
 
-EopRow parse_finals_row(std::string_view line, const LineReader& lines) {
-  const auto time = epoch_of(line);
-  if (!time) throw lines.error("{} does not start with a date and its MJD; is the file truncated?", quote(line));
-  const Fields fields(line, lines);
-  EopRow row{.time = *time, .pole_predicted = columns(line, 17, 17) == "P"};
-  if (fields.observed(17)) {
-    // An observed pole comes with UT1, so a whole line reaches the end of UT1's error.
-    if (line.size() < 78) throw lines.error("the line ends before column 78; is the file truncated?");
-    row.x = fields.number(19, 27);
-    row.x_err = fields.number(28, 36);
-    row.y = fields.number(38, 46);
-    row.y_err = fields.number(47, 55);
+EopRows read_finals(LineReader& lines) {
+  EopRows rows;
+  while (const auto line = next_content(lines)) {
+    const auto time = epoch_of(*line);
+    if (!time) throw lines.error("{} does not start with a date and its MJD; is the file truncated?", quote(*line));
+    EopRow row{.time = *time, .line = lines.line_number()};
+    for (const Section& section : sections) {
+      if (!read_flag(*line, section, row, lines)) continue;
+      for (const Place& place : section.places) row.*place.value = number_at(*line, place, lines);
+    }
+    if (!std::isnan(row.x) || !std::isnan(row.ut1_utc) || !std::isnan(row.dx)) rows.push_back(row);
   }
-  if (fields.observed(58)) {
-    row.ut1_utc = fields.number(59, 68);
-    row.lod = fields.thousandths(80, 86);
+  return rows;
+}
+
+void write_finals(const EopRows& rows, std::string_view /*title*/, TextOutput& output) {
+  for (const EopRow& row : rows) {
+    const auto [year, month, day] = calendar_day(row.time);
+    FixedLine line(row.time);
+    line.text(fmt::format("{:2}{:2}{:2} ", year % 100, month, day)).number(to_mjd(row.time), 8, 2).pad_to(16);
+    for (const Section& section : sections) {
+      if (section.flag != nullptr) {
+        if (std::isnan(row.*section.places.front().value)) continue;
+        line.pad_to(section.flag_column - 1).text(row.predicted.*section.flag ? "P" : "I");
+      }
+      for (const Place& place : section.places) {
+        const auto width = static_cast<int>(place.last - place.first + 1);
+        line.pad_to(place.first - 1)
+            .number(row.*place.value * (place.in_thousandths ? 1000 : 1), width, place.decimals);
+      }
+    }
+    output.write(line.pad_to(line_length).finish());
   }
-  if (fields.observed(96)) {
-    row.dx = fields.thousandths(98, 106);
-    row.dy = fields.thousandths(117, 125);
-  }
-  return row;
 }
 
 }  // namespace terracast

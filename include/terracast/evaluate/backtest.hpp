@@ -18,6 +18,7 @@ struct Origin {
 struct Calibration {
   std::int64_t stride = 1;    ///< Steps between them.
   std::int64_t memory = 365;  ///< How many steps back they reach.
+  std::int64_t recent = 0;    ///< Intervals widen if the errors of this many last steps were larger than all.
 };
 
 struct BacktestPlan {

@@ -23,6 +23,9 @@ using Use = std::function<Matrix(const Model& model, SeriesView history, SeriesV
 /// Fits a forecaster on the prepared history, and forecasts through `use`.
 [[nodiscard]] std::unique_ptr<Forecaster> wrapped(Preparation prepare, Use use, std::unique_ptr<Forecaster> forecaster);
 
+/// Shows a forecaster only the first `count` variables, and no known future.
+[[nodiscard]] std::unique_ptr<Forecaster> on_first_variables(std::size_t count, std::unique_ptr<Forecaster> forecaster);
+
 /// The weighted mean of two forecasters.
 /// @param ramp  the second weight grows as the square of the lead, and is reached after this many steps.
 [[nodiscard]] std::unique_ptr<Forecaster> blend(std::unique_ptr<Forecaster> first, std::unique_ptr<Forecaster> second,

@@ -27,7 +27,10 @@ class IntervalCalibrator {
 
   /// @param hindcasts  in rising order of origin, `stride` steps apart where none is missing.
   /// @param memory     how many steps back an origin still counts.
-  IntervalCalibrator(std::vector<Hindcast> hindcasts, std::int64_t stride, std::int64_t memory, double level);
+  /// @param recent     if the errors verified in this many last steps have a larger RMS than all, intervals widen by
+  ///                   that ratio.
+  IntervalCalibrator(std::vector<Hindcast> hindcasts, std::int64_t stride, std::int64_t memory, double level,
+                     std::int64_t recent = 0);
 
   /// Half-widths from the errors known at step `now`, which must not fall between calls; NaN where too few are known.
   /// The matrix is empty if there are no hindcasts.
@@ -42,12 +45,14 @@ class IntervalCalibrator {
   };
 
   void advance(Pool& pool, std::size_t row, std::size_t variable, std::int64_t now) const;
+  [[nodiscard]] double recent_excess(const Pool& pool, std::size_t row, std::size_t variable, std::int64_t now) const;
   double half_width(const std::vector<double>& sorted, std::int64_t lead);
 
   std::vector<Hindcast> hindcasts_;
   std::int64_t stride_;
   std::int64_t memory_;
   double level_;
+  std::int64_t recent_;
   std::vector<Pool> pools_;
   std::map<std::pair<std::int64_t, std::int64_t>, double> widening_;  ///< By count and independent count.
 };

@@ -1,6 +1,6 @@
 #include "block_autoregression.hpp"
 
-#include <array>
+#include <cmath>
 #include <numeric>
 
 #include "terracast/core/linalg.hpp"
@@ -10,21 +10,22 @@
 namespace terracast::eop {
 namespace {
 
-// Block j holds the values from edges[j] + 1 to edges[j + 1] days before the one to predict.
-constexpr std::array<std::size_t, 16> edges{0, 1, 2, 3, 4, 5, 6, 8, 11, 15, 22, 32, 64, 128, 256, 512};
-constexpr std::size_t blocks = edges.size() - 1;
-constexpr std::size_t features = 2 * blocks;
+using Settings = BlockAutoregression::Settings;
 
-// Chosen on cutoffs of 2008-2018.
-constexpr double weight_memory = 2500;  // Days.
-constexpr double ridge = 0.0005;        // Of a feature's mean square, at a lag of 8 days; it grows as the lag squared.
-constexpr double anisotropy_penalty = 10;
+// Factors on the ridge, chosen on cutoffs of 2008-2018.
+constexpr double anisotropy_penalty = 10;  // For terms that treat the two axes differently.
+constexpr double coupling_penalty = 10;    // For one complex series' weight in another.
+
+/// Adds `sign` times the contributions to the first series.
+void add_contributions(Matrix& values, std::size_t parts, double sign) {
+  for (std::size_t col = parts; col < values.cols(); ++col) add_scaled(values.col(col % parts), values.col(col), sign);
+}
 
 /// Row t holds the sums of the first t values. `extra` rows are left for values yet to come.
 Matrix running_sums(MatrixView values, std::size_t extra = 0) {
-  Matrix sums(values.rows() + 1 + extra, 2);
-  for (std::size_t part = 0; part < 2; ++part) {
-    std::partial_sum(values.col(part).begin(), values.col(part).end(), sums.col(part).begin() + 1);
+  Matrix sums(values.rows() + 1 + extra, values.cols());
+  for (std::size_t col = 0; col < values.cols(); ++col) {
+    std::partial_sum(values.col(col).begin(), values.col(col).end(), sums.col(col).begin() + 1);
   }
   return sums;
 }
@@ -35,19 +36,22 @@ TERRACAST_VECTORIZED void weighted_difference(std::span<double> out, std::span<c
 }
 
 /// The weighted cross products of [features, targets], gathered in chunks of rows that stay in cache.
-Matrix weighted_gram(MatrixView values) {
+Matrix weighted_gram(MatrixView values, const Settings& settings) {
   constexpr std::size_t chunk_rows = 128;
+  const auto edges = settings.edges;
+  const std::size_t blocks = edges.size() - 1;
   const Matrix sums = running_sums(values);
-  const std::vector<double> root_weights = fading_weights(values.rows(), 2 * weight_memory);
-  Matrix gram(features + 2, features + 2);
-  Matrix chunk(chunk_rows, features + 2);
+  const std::vector<double> root_weights = fading_weights(values.rows(), 2 * settings.weight_memory);
+  Matrix chunk(chunk_rows, (blocks + 1) * values.cols());
+  Matrix gram(chunk.cols(), chunk.cols());
   for (std::size_t t = edges.back(); t < values.rows(); t += chunk_rows) {
     const std::size_t count = std::min(chunk_rows, values.rows() - t);
     for (std::size_t col = 0; col < chunk.cols(); ++col) {
-      const std::size_t block = col / 2;
+      const std::size_t block = col / values.cols();
+      const auto column = sums.col(col % values.cols());
       const std::size_t end = block < blocks ? t - edges[block] : t + 1;
       const std::size_t start = block < blocks ? t - edges[block + 1] : t;
-      weighted_difference(chunk.col(col).first(count), sums.col(col % 2).subspan(end), sums.col(col % 2).subspan(start),
+      weighted_difference(chunk.col(col).first(count), column.subspan(end), column.subspan(start),
                           std::span(root_weights).subspan(t));
     }
     add_gram(gram, chunk.view().row_range(0, count));
@@ -55,53 +59,100 @@ Matrix weighted_gram(MatrixView values) {
   return gram;
 }
 
-/// A block's 2 x 2 weights act as A z + B conj(z), at the penalty |A|^2 + anisotropy_penalty |B|^2. That couples the
-/// two parts' equations, so the unknowns are the first part's weights followed by the second's.
-void add_penalty(Matrix& normal, const Matrix& gram) {
-  for (std::size_t block = 0; block < blocks; ++block) {
-    const std::size_t re = 2 * block;
-    const std::size_t im = re + 1;
-    const double lag = static_cast<double>(edges[block + 1]) / 8;
-    const double penalty = ridge * lag * lag * (gram(re, re) + gram(im, im)) / 4;
-    for (const std::size_t i : {re, im, features + re, features + im}) {
-      normal(i, i) += penalty * (1 + anisotropy_penalty);
+/// A complex block's 2 x 2 weights act as A z + B conj(z), at the penalty |A|^2 + anisotropy_penalty |B|^2. That
+/// couples the two parts' equations, so the unknowns are the first part's weights followed by the second's.
+void add_penalty(Matrix& normal, const Matrix& gram, std::size_t target, const Settings& settings) {
+  const std::size_t features = normal.rows() / settings.parts;
+  const std::size_t width = gram.cols() - features;
+  for (std::size_t re = 0; re < features; re += settings.parts) {
+    const double lag = static_cast<double>(settings.edges[re / width + 1]) / 8;
+    const double ridge = settings.ridge * lag * lag;
+    if (settings.parts == 1) {
+      normal(re, re) += ridge * gram(re, re);
+      continue;
     }
+    const std::size_t im = re + 1;
+    const double penalty = ridge * (re % width == target ? 1 : coupling_penalty) * (gram(re, re) + gram(im, im)) / 4;
+    for (const std::size_t i : {re, im, features + re, features + im})
+      normal(i, i) += penalty * (1 + anisotropy_penalty);
     normal(features + im, re) += penalty * (1 - anisotropy_penalty);
     normal(features + re, im) += penalty * (anisotropy_penalty - 1);
   }
 }
 
-}  // namespace
-
-BlockAutoregression::BlockAutoregression(MatrixView values) : weights_(features, 2) {
-  const Matrix gram = weighted_gram(values);
-  Matrix normal(2 * features, 2 * features);
-  Matrix right_side(2 * features, 1);
-  for (std::size_t part = 0; part < 2; ++part) {
-    normal.place(gram.view().row_range(0, features).col_range(0, features), part * features, part * features);
-    right_side.place(gram.view().row_range(0, features).col_range(features + part, 1), part * features);
+/// The weights of the series that starts at column `target`.
+void solve_for(std::size_t target, const Matrix& gram, const Settings& settings, Matrix& weights) {
+  const std::size_t features = weights.rows();
+  const MatrixView of_features = gram.view().row_range(0, features);
+  Matrix normal(settings.parts * features, settings.parts * features);
+  Matrix right_side(normal.rows(), 1);
+  for (std::size_t part = 0; part < settings.parts; ++part) {
+    normal.place(of_features.col_range(0, features), part * features, part * features);
+    right_side.place(of_features.col_range(features + target + part, 1), part * features);
   }
-  add_penalty(normal, gram);
-  // Only a series of zeros has no factor, and zero weights are right for it.
+  add_penalty(normal, gram, target, settings);
+  for (std::size_t i = 0; i < normal.rows(); ++i) {
+    if (normal(i, i) == 0) normal(i, i) = 1;  // A series of zeros gets zero weights.
+  }
   if (const auto lower = cholesky(std::move(normal))) {
-    std::ranges::copy(solve_factored(*lower, std::move(right_side)).values(), weights_.data());
+    std::ranges::copy(solve_factored(*lower, std::move(right_side)).values(), weights.col(target).begin());
   }
 }
 
-Matrix BlockAutoregression::extend(MatrixView recent, std::size_t steps) const {
+}  // namespace
+
+BlockAutoregression::BlockAutoregression(Matrix values, const Settings& settings)
+    : settings_(settings), weights_((settings.edges.size() - 1) * values.cols(), values.cols()) {
+  add_contributions(values, settings.parts, -1);
+  const Matrix gram = weighted_gram(values, settings);
+  for (std::size_t target = 0; target < values.cols(); target += settings.parts)
+    solve_for(target, gram, settings, weights_);
+
+  Matrix errors(gram.rows(), values.cols());  // As combinations of [features, targets].
+  errors.place(weights_, 0);
+  for (std::size_t col = 0; col < errors.cols(); ++col) errors(weights_.rows() + col, col) = -1;
+  add_contributions(errors, settings.parts, 1);
+  covariance_ = cross_product(errors, product(gram, errors));
+}
+
+/// Conditions on one known value at a time.
+void BlockAutoregression::condition(Matrix& row, MatrixView known) const {
+  Matrix covariance = covariance_;
+  for (std::size_t k = 0; k < row.cols(); ++k) {
+    if (std::isnan(known(0, k))) continue;
+    const Matrix with_known(covariance.view().col_range(k, 1));
+    if (const double variance = covariance(k, k); variance > 1e-9 * covariance_(k, k)) {
+      add_scaled(row.values(), with_known.values(), (known(0, k) - row(0, k)) / variance);
+      add_product(covariance, with_known, transposed(with_known), -1 / variance);
+    }
+    row(0, k) = known(0, k);
+  }
+}
+
+Matrix BlockAutoregression::extend(Matrix recent, MatrixView known, std::size_t steps) const {
+  const std::size_t width = recent.cols();
+  add_contributions(recent, settings_.parts, -1);
   Matrix sums = running_sums(recent, steps);
-  Matrix result(steps, 2);
-  std::array<double, features> block_sums{};
+  Matrix result(steps, width);
+  Matrix row(1, width);
+  std::vector<double> block_sums(weights_.rows());
   for (std::size_t step = 0; step < steps; ++step) {
     const std::size_t t = recent.rows() + step;
-    for (std::size_t i = 0; i < features; ++i) {
-      block_sums[i] = sums(t - edges[i / 2], i % 2) - sums(t - edges[i / 2 + 1], i % 2);
+    for (std::size_t block = 0; block + 1 < settings_.edges.size(); ++block) {
+      for (std::size_t col = 0; col < width; ++col) {
+        block_sums[block * width + col] =
+            sums(t - settings_.edges[block], col) - sums(t - settings_.edges[block + 1], col);
+      }
     }
-    for (std::size_t part = 0; part < 2; ++part) {
-      result(step, part) = dot(block_sums, weights_.col(part));
-      sums(t + 1, part) = sums(t, part) + result(step, part);
+    for (std::size_t col = 0; col < width; ++col) row(0, col) = dot(block_sums, weights_.col(col));
+    if (step < known.rows()) {
+      add_contributions(row, settings_.parts, 1);
+      condition(row, known.row_range(step, 1));
+      add_contributions(row, settings_.parts, -1);
     }
+    for (std::size_t col = 0; col < width; ++col) sums(t + 1, col) = sums(t, col) + (result(step, col) = row(0, col));
   }
+  add_contributions(result, settings_.parts, 1);
   return result;
 }
 

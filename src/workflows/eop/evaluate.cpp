@@ -1,17 +1,19 @@
 #include <algorithm>
+#include <cmath>
 
+#include "group_forecast.hpp"
 #include "plan.hpp"
 #include "terracast/core/error.hpp"
 #include "terracast/core/text.hpp"
 #include "terracast/evaluate/scores.hpp"
 #include "terracast/stats/distributions.hpp"
-#include "terracast/workflows/eop/eop.hpp"
 #include "terracast/workflows/eop/pole.hpp"
 
 namespace terracast::eop {
 namespace {
 
-constexpr int usual_count = 182;  // Five years at the usual spacing.
+constexpr int usual_count = 182;            // Five years at the usual spacing.
+constexpr std::size_t look_ahead_days = 6;  // The length of GFZ's forecasts.
 
 Duration horizon_of(const EvaluateOptions& options, bool has_vintages) {
   if (options.horizon) return *options.horizon;
@@ -29,8 +31,8 @@ std::vector<int> score_leads(const EvaluateOptions& options, int horizon) {
   return leads;
 }
 
-std::vector<Origin> regular_origins(SeriesView pole, const EvaluateOptions& options, Duration horizon,
-                                    const Context& context) {
+std::vector<Occasion> regular_occasions(SeriesView pole, const EvaluateOptions& options, Duration horizon,
+                                        const Context& context) {
   const Duration every = whole_days(options.every.value_or(10 * one_day), "--every", 36'500) * one_day;
   const Time first = options.first.value_or(pole.end() - horizon - (options.count.value_or(usual_count) - 1) * every);
   if (first < pole.start || first > pole.end()) {
@@ -42,102 +44,199 @@ std::vector<Origin> regular_origins(SeriesView pole, const EvaluateOptions& opti
   if (count > room) {
     throw InputError("--count: only {} cutoffs fit before the last observation, {}", room, format_time(pole.end()));
   }
-  std::vector<Origin> origins;
+  std::vector<Occasion> occasions;
   for (int i = 0; i < count; ++i) {
     const Time cutoff = pole.until(first + i * every).end();
-    if (pole.complete_at(cutoff)) origins.push_back({cutoff});
+    if (pole.complete_at(cutoff)) occasions.push_back({cutoff});
   }
-  if (const std::size_t skipped = static_cast<std::size_t>(count) - origins.size(); skipped > 0) {
+  if (const std::size_t skipped = static_cast<std::size_t>(count) - occasions.size(); skipped > 0) {
     context.notice("skipped {} without an observation", count_of(skipped, "cutoff"));
   }
-  return origins;
+  return occasions;
 }
 
-std::vector<Vintage> chosen_vintages(std::span<const Vintage> vintages, const EvaluateOptions& options) {
+std::vector<Occasion> issue_occasions(std::span<const Vintage> vintages, const EvaluateOptions& options) {
   if (options.every) throw InputError("--every does not apply with --vintages, whose issues set the cutoffs");
-  if (options.as_published) throw InputError("--as-published does not apply with --vintages");
-  std::vector<Vintage> chosen;
+  std::vector<Occasion> chosen;
   for (const Vintage& vintage : vintages) {
     if (options.count && std::cmp_equal(chosen.size(), *options.count)) break;
-    if (!options.first || vintage.observed.view().end() >= *options.first) chosen.push_back(vintage);
+    if (!options.first || vintage.cutoff() >= *options.first)
+      chosen.emplace_back(vintage.cutoff(), &vintage.observed, &vintage.predicted);
   }
   return chosen;
 }
 
-/// Bulletin A's own forecasts. The intervals take its stated errors as normal standard errors.
-std::vector<Forecast> as_issued(std::span<const Vintage> vintages, const BacktestPlan& plan) {
+void keep_covered(std::vector<Occasion>& occasions, const Series& fluids, const Context& context) {
+  const std::size_t skipped =
+      std::erase_if(occasions, [&](const Occasion& o) { return !fluids_cover(fluids, o.cutoff); });
+  if (skipped > 0)
+    context.notice("skipped {} without angular momentum: {}", count_of(skipped, "cutoff"), fluid_needs(fluids));
+}
+
+/// Bulletin A's own forecasts, as far as they go. The intervals take its stated errors as normal standard errors.
+std::vector<Forecast> as_issued(Group group, std::span<const Occasion> issues, const Run& run) {
   std::vector<Forecast> forecasts;
-  for (const Vintage& vintage : vintages) {
-    const SeriesView rows = vintage.predicted.view().until(vintage.observed.view().end() + plan.steps * one_day);
-    if (rows.size() < plan.steps) {
+  const double critical = normal_critical(run.level);
+  for (const Occasion& issue : issues) {
+    if (issue.predicted == nullptr || !issue.predicted->has(group)) continue;
+    const SeriesView rows = (*issue.predicted)[group];
+    if (group == Group::pole && rows.size() < run.steps) {
       throw InputError("the issue of {} predicts only {}d; set --horizon, or check that the file is whole",
-                       format_time(vintage.observed.view().end()), rows.size());
+                       format_time(issue.cutoff), rows.size());
     }
-    Forecast& forecast = forecasts.emplace_back(vintage.observed.view().end(), Matrix(position(rows).values),
-                                                Matrix(stated_errors(rows).values));
-    const double critical = normal_critical(plan.level);
-    for (double& error : forecast.half_width.values()) error *= critical;
+    Forecast& forecast = forecasts.emplace_back(issue.cutoff, Matrix(run.steps, 2), Matrix(run.steps, 2));
+    for (std::size_t col = 0; col < 2; ++col) {
+      Time time = issue.cutoff;
+      for (std::size_t row = 0; row < run.steps; ++row) {
+        forecast.value(row, col) = rows.at(time += one_day, col);
+        forecast.half_width(row, col) = critical * rows.at(time, col + 2);
+      }
+    }
   }
   return forecasts;
 }
 
-Evaluation run_methods(const Series& pole, const Series& truth, std::span<const Vintage> vintages,
-                       const BacktestPlan& plan, const EvaluateOptions& options, const Context& context) {
-  const SeriesView first_history = pole.view().until(plan.origins.front().cutoff);
-  std::vector<MethodSettings> variants;
-  for (const Duration window : options.windows) variants.push_back(make_settings(window, first_history, context));
-  if (variants.empty()) variants.push_back(make_settings(std::nullopt, first_history, context));
+/// Runs the methods on every occasion, a group at a time.
+class Trials {
+ public:
+  Trials(const Inputs& inputs, const Orientation& truth, std::span<const Occasion> occasions,
+         const EvaluateOptions& options, const Run& run, const Context& context)
+      : inputs_(&inputs), truth_(&truth), occasions_(occasions), options_(&options), context_(&context), run_(run) {
+    const SeriesView first_history = inputs.observed[Group::pole].view().until(occasions.front().cutoff);
+    for (const Duration window : options.windows) variants_.push_back(make_settings(window, first_history, context));
+    if (variants_.empty()) variants_.push_back(make_settings(std::nullopt, first_history, context));
+  }
 
-  Evaluation evaluation;
-  for (const Method* method :
-       methods_to_evaluate(methods(), options.methods, baseline, options.as_published, &Method::transform)) {
-    for (const MethodSettings& settings : variants) {
-      std::string label(method->name);
-      if (variants.size() > 1) label += fmt::format("[window={}d]", settings.window);
-      if (variants.size() > 1 && settings.window < method->shortest_window) {
-        context.notice("skipped {}: the method needs at least {}d", label, method->shortest_window);
-        continue;
+  [[nodiscard]] Evaluation of(Group group) const {
+    if (!truth_->has(group)) throw TooLittleHistory("the series to score against lacks it");
+    const std::vector<Forecast> bulletin = as_issued(group, occasions_, run_);
+    const GroupForecast problem(group, *inputs_, occasions_);
+    const bool transforms = options_->as_published && inputs_->angular_momentum.names.empty();
+    Evaluation evaluation;
+    for (const Method* method :
+         methods_to_evaluate(methods(), options_->methods, baseline, transforms, &Method::transform)) {
+      if (method->of(group) == nullptr) continue;
+      for (const MethodSettings& settings : variants_) {
+        std::string label(method->name);
+        if (variants_.size() > 1) label += fmt::format("[window={}d]", settings.window);
+        if (variants_.size() > 1 && settings.window < method->shortest_window) {
+          if (group == Group::pole)
+            context_->notice("skipped {}: the method needs at least {}d", label, method->shortest_window);
+          continue;
+        }
+        add_method(evaluation, group, problem, *method, settings, label);
+        if (options_->as_published && method->transform != nullptr)
+          add_transformed(evaluation, *method, settings, label);
       }
-      std::vector<Forecast> forecasts = backtest(*method->make(settings), position(pole), plan);
-      for (std::size_t i = 0; i < forecasts.size(); ++i) {
-        allow_for_provisional_values(forecasts[i], vintages.empty() ? pole : vintages[i].observed, plan.level);
-      }
-      evaluation.add(label, forecasts, truth);
-      if (!options.as_published || method->transform == nullptr) continue;
-      const Series transformed = method->transform(position(pole));
-      label += " (look-ahead)";
-      evaluation.add(label, backtest(*method->make(settings, method->on_transformed), transformed, plan), transformed);
-      context.notice("{} sees days after each cutoff and is scored against the denoised series; it is no forecast",
-                     label);
+    }
+    evaluation.add("bulletin-a", bulletin, (*truth_)[group]);
+    for (Trial& trial : evaluation.trials)
+      std::erase_if(trial.predictions, [](const Prediction& p) { return std::isnan(p.value); });
+    return evaluation;
+  }
+
+ private:
+  void add_method(Evaluation& evaluation, Group group, const GroupForecast& problem, const Method& method,
+                  const MethodSettings& settings, const std::string& label) const {
+    const auto add = [&](const std::string& name, const Run& run) {
+      evaluation.add(name, from_cutoffs(problem.by(method, run)), (*truth_)[group]);
+    };
+    Run run = run_;
+    run.settings = settings;
+    add(label, run);
+    if (run.first_days && problem.has_first_days(method)) {
+      context_->notice(
+          "{0} starts {1} from the first days of each issue's own predictions, and {0}[first_days=off] does not", label,
+          name_of(group));
+      run.first_days = false;
+      add(label + "[first_days=off]", run);
+    }
+    if (options_->as_published && problem.has_fluids(method)) {
+      context_->notice(
+          "{} (look-ahead) sees {} days of angular momentum after each cutoff; for {} it is a bound, no forecast",
+          label, look_ahead_days, name_of(group));
+      run.fluid_days = look_ahead_days;
+      add(label + " (look-ahead)", run);
     }
   }
-  return evaluation;
+
+  void add_transformed(Evaluation& evaluation, const Method& method, const MethodSettings& settings,
+                       const std::string& label) const {
+    if (occasions_.front().as_issued != nullptr)
+      throw InputError("--as-published does not apply to {} with --vintages", method.name);
+    BacktestPlan plan{.origins = {},
+                      .steps = run_.steps,
+                      .level = run_.level,
+                      .calibration = calibration_of(Group::pole),
+                      .threads = run_.threads};
+    for (const Occasion& occasion : occasions_) plan.origins.push_back({occasion.cutoff});
+    const Series transformed = method.transform(position(inputs_->observed[Group::pole]));
+    evaluation.add(label + " (look-ahead)", backtest(*method.make(settings, method.on_transformed), transformed, plan),
+                   transformed);
+    context_->notice(
+        "{} (look-ahead) sees days after each cutoff and is scored against the denoised series; it is no forecast",
+        label);
+  }
+
+  /// Counts the leads from each occasion's cutoff, also for a group whose observations end earlier.
+  [[nodiscard]] std::vector<Forecast> from_cutoffs(std::vector<Forecast> forecasts) const {
+    for (std::size_t i = 0; i < forecasts.size(); ++i) {
+      Forecast& f = forecasts[i];
+      const auto lag = static_cast<std::size_t>((occasions_[i].cutoff - f.cutoff) / one_day);
+      f = {occasions_[i].cutoff, Matrix(f.value.view().row_range(lag, run_.steps)),
+           Matrix(f.half_width.view().row_range(lag, run_.steps))};
+    }
+    return forecasts;
+  }
+
+  const Inputs* inputs_;
+  const Orientation* truth_;
+  std::span<const Occasion> occasions_;
+  const EvaluateOptions* options_;
+  const Context* context_;
+  Run run_;
+  std::vector<MethodSettings> variants_;
+};
+
+void set_units(Table& scores) {
+  const Texts& variable = scores.texts("variable");
+  Texts units;
+  for (std::size_t row = 0; row < scores.rows(); ++row)
+    units.push_back(std::ranges::contains(columns_of(Group::ut1), variable[row]) ? "ms" : "mas");
+  scores.column("unit").cells = std::move(units);
 }
 
 }  // namespace
 
-Results evaluate(const Series& pole, const Series& truth, std::span<const Vintage> vintages,
+Results evaluate(const Inputs& inputs, const Orientation& truth, std::span<const Vintage> vintages,
                  const EvaluateOptions& options, const Context& context) {
   check_options(options);
   const Duration horizon = horizon_of(options, !vintages.empty());
-  BacktestPlan plan = make_plan({}, horizon, options.level, context);
-  const ScoreLayout layout{std::string(baseline), score_leads(options, static_cast<int>(plan.steps)), 1000, "mas"};
+  const Run run{.steps = whole_days(horizon, "--horizon", longest_horizon),
+                .level = options.level,
+                .first_days = !options.choices.no_first_days,
+                .threads = context.threads};
+  const ScoreLayout layout{std::string(baseline), score_leads(options, static_cast<int>(run.steps)), 1000, "mas"};
+  const bool has_fluids = !inputs.angular_momentum.names.empty();
+  if (options.as_published && !vintages.empty() && !has_fluids)
+    throw InputError("--as-published does not apply with --vintages, unless --eam is given");
 
-  const std::vector<Vintage> issues = vintages.empty() ? std::vector<Vintage>{} : chosen_vintages(vintages, options);
-  if (vintages.empty()) plan.origins = regular_origins(position(pole), options, horizon, context);
-  for (const Vintage& issue : issues) {
-    plan.origins.push_back({issue.observed.view().end(), copy_of(position(issue.observed))});
-  }
-  const std::vector<Forecast> bulletin = as_issued(issues, plan);
-  if (plan.origins.empty()) throw InputError("no cutoff is left to evaluate");
-  context.notice("{} from {} to {}, predicting {}", count_of(plan.origins.size(), "cutoff"),
-                 format_time(plan.origins.front().cutoff), format_time(plan.origins.back().cutoff),
-                 format_duration(horizon));
+  std::vector<Occasion> occasions =
+      vintages.empty() ? regular_occasions(position(inputs.observed[Group::pole]), options, horizon, context)
+                       : issue_occasions(vintages, options);
+  if (has_fluids) keep_covered(occasions, inputs.angular_momentum, context);
+  if (occasions.empty()) throw InputError("no cutoff is left to evaluate");
+  context.notice("{} from {} to {}, predicting {}", count_of(occasions.size(), "cutoff"),
+                 format_time(occasions.front().cutoff), format_time(occasions.back().cutoff), format_duration(horizon));
 
-  Evaluation evaluation = run_methods(pole, truth, issues, plan, options, context);
-  evaluation.add("bulletin-a", bulletin, truth);
+  const Trials trials(inputs, truth, occasions, options, run, context);
+  Evaluation evaluation;
+  for_each_group(options.choices, options.methods, inputs.observed, context, [&](Group group) {
+    std::ranges::move(trials.of(group).trials, std::back_inserter(evaluation.trials));
+  });
   if (options.test) keep_period(evaluation, *options.test);
   Table scores = score_table(evaluation, layout);
+  set_units(scores);
   return {std::move(evaluation), std::move(scores)};
 }
 

@@ -1,121 +1,110 @@
 #include "excitation.hpp"
 
 #include <array>
-#include <complex>
-#include <numbers>
 
 #include "block_autoregression.hpp"
+#include "liouville.hpp"
+#include "seasonal_fit.hpp"
 #include "terracast/core/linalg.hpp"
-#include "terracast/forecast/harmonics.hpp"
-#include "terracast/stats/least_squares.hpp"
+#include "terracast/forecast/combine.hpp"
 
 namespace terracast::eop {
 namespace {
 
-using Complex = std::complex<double>;
-
 // Days. The year and its harmonics, then the tides Mf, Mf', Mm and Mtm.
 constexpr std::array periods{365.25, 182.625, 121.75, 13.6608, 13.6334, 27.5546, 9.1329};
-constexpr double chandler_period = 433;
+constexpr std::array<std::size_t, 16> fine_blocks{0, 1, 2, 3, 4, 5, 6, 8, 11, 15, 22, 32, 64, 128, 256, 512};
+constexpr std::array<std::size_t, 10> coarse_blocks{0, 1, 2, 3, 5, 8, 15, 40, 128, 512};
 
-// Chosen on cutoffs of 2008-2018. The damping is empirical, and stronger than the Earth's own.
-constexpr double quality_factor = 25;
-constexpr double seasonal_memory = 4000;  // Days.
-constexpr double line_memory = 800;
-constexpr std::size_t line_terms = 2;
-
-Complex daily_turn() {
-  return std::exp(2 * std::numbers::pi / chandler_period * Complex(-1 / (2 * quality_factor), 1));
-}
-
-/// The real and imaginary parts of chi, for each day but the first.
-Matrix excitation(MatrixView pole) {
-  const Complex a = daily_turn();
-  const Complex now = 1.0 / (1.0 - a);
-  const Complex before = a * now;
-  Matrix chi(pole.rows() - 1, 2);
-  for (std::size_t t = 0; t < chi.rows(); ++t) {
-    const Complex value = now * Complex(pole(t + 1, 0), -pole(t + 1, 1)) - before * Complex(pole(t, 0), -pole(t, 1));
-    chi(t, 0) = value.real();
-    chi(t, 1) = value.imag();
-  }
-  return chi;
-}
-
-/// The pole's path from its last position, under the given excitation.
-Matrix integrate(MatrixView pole, Matrix chi) {
-  const Complex a = daily_turn();
-  Complex p(pole(pole.rows() - 1, 0), -pole(pole.rows() - 1, 1));
-  for (std::size_t t = 0; t < chi.rows(); ++t) {
-    p = a * p + (1.0 - a) * Complex(chi(t, 0), chi(t, 1));
-    chi(t, 0) = p.real();
-    chi(t, 1) = -p.imag();
-  }
-  return chi;
-}
-
-/// The designs for one length of history, factored.
-struct Basis {
-  Matrix design;
-  LeastSquares all_terms;
-  LeastSquares line;
-
-  explicit Basis(std::size_t days)
-      : design(harmonic_design(periods, 0, days - 1)),
-        all_terms(design, fading_weights(days - 1, seasonal_memory)),
-        line(design.view().col_range(0, line_terms), fading_weights(days - 1, line_memory)) {}
+struct Recipe {
+  SeasonalFit::Settings seasons;
+  BlockAutoregression::Settings rest;
 };
+
+// Chosen on cutoffs of 2008-2018. The mean pole wanders faster than the seasons change.
+constexpr SeasonalFit::Settings pole_seasons{.periods = periods, .memory = 4000, .line_memory = 800};
+constexpr Recipe pole_alone{pole_seasons, {.parts = 2, .edges = fine_blocks, .ridge = 5e-4, .weight_memory = 2500}};
+constexpr Recipe pole_with_fluids{pole_seasons,
+                                  {.parts = 2, .edges = coarse_blocks, .ridge = 1e-3, .weight_memory = 5000}};
+constexpr Recipe ut1{{.periods = std::span(periods).first(3), .memory = 3650},
+                     {.parts = 1, .edges = fine_blocks, .ridge = 1e-5, .weight_memory = 10'000}};
+
+/// The excitation and its contributions, for each day but the first.
+Matrix drivers(MatrixView values, std::size_t parts) {
+  Matrix result(values.last_rows(values.rows() - 1));
+  result.place(excitation_of(values.col_range(0, parts)), 0);
+  return result;
+}
 
 class ExcitationModel final : public Model {
  public:
-  ExcitationModel(SeriesView history, const Basis& basis) : start_(history.start) {
-    Matrix rest = excitation(history.values);
-    coefficients_ = basis.all_terms.solve(rest);
-    add_product(rest, basis.design, coefficients_, -1);
-    // The mean pole wanders faster than the seasons change, so the line is refitted on a shorter memory.
-    const Matrix line = basis.line.solve(rest);
-    add_product(rest, basis.design.view().col_range(0, line_terms), line, -1);
-    for (std::size_t part = 0; part < 2; ++part) {
-      for (std::size_t term = 0; term < line_terms; ++term) coefficients_(term, part) += line(term, part);
-    }
-    of_rest_ = BlockAutoregression(rest);
+  ExcitationModel(SeriesView history, const Recipe& recipe, const SeasonalFit& seasons)
+      : start_(history.start), recipe_(recipe) {
+    Matrix rest = drivers(history.values, recipe.rest.parts);
+    coefficients_ = seasons.remove_from(rest);
+    of_rest_ = BlockAutoregression(std::move(rest), recipe.rest);
   }
 
-  [[nodiscard]] Matrix forecast(SeriesView history, SeriesView /*known_future*/, std::size_t steps) const override {
-    const SeriesView recent = history.last(BlockAutoregression::memory + 1);
-    Matrix rest = excitation(recent.values);
-    const Matrix design = harmonic_design(periods, to_mjd(recent.start) - to_mjd(start_), rest.rows() + steps);
+  [[nodiscard]] Matrix forecast(SeriesView history, SeriesView known_future, std::size_t steps) const override {
+    constexpr std::size_t past = BlockAutoregression::memory;
+    const std::size_t parts = recipe_.rest.parts;
+    const SeriesView recent = history.last(past + 1);
+    const std::size_t known = std::min(known_future.size(), steps);
+    Matrix values(past + 1 + known, history.values.cols());
+    values.place(recent.values, 0);
+    if (known > 0) values.place(known_future.values.row_range(0, known), past + 1);
+
+    Matrix rest = drivers(values, parts);
+    const Matrix design = SeasonalFit::design(recipe_.seasons, to_mjd(recent.start) - to_mjd(start_), past + steps);
     add_product(rest, design.view().row_range(0, rest.rows()), coefficients_, -1);
-    Matrix chi = of_rest_.extend(rest, steps);
-    add_product(chi, design.view().last_rows(steps), coefficients_);
-    return integrate(recent.values, std::move(chi));
+    const Matrix ahead = of_rest_.extend(Matrix(rest.view().row_range(0, past)), rest.view().last_rows(known), steps);
+    Matrix excitation(ahead.view().col_range(0, parts));
+    add_product(excitation, design.view().last_rows(steps), coefficients_.view().col_range(0, parts));
+    return driven_path(recent.values.col_range(0, parts), std::move(excitation));
   }
 
  private:
   Time start_;
+  Recipe recipe_;
   Matrix coefficients_;
   BlockAutoregression of_rest_;
 };
 
 class ExcitationForecaster final : public Forecaster {
  public:
-  explicit ExcitationForecaster(std::size_t window) : full_window_(window) {}
+  ExcitationForecaster(const Recipe& recipe, std::size_t window)
+      : recipe_(recipe), seasons_(recipe.seasons, window - 1) {}
 
   [[nodiscard]] std::unique_ptr<Model> fit(SeriesView history) const override {
-    if (history.size() == full_window_.design.rows() + 1) {
-      return std::make_unique<ExcitationModel>(history, full_window_);
-    }
-    return std::make_unique<ExcitationModel>(history, Basis(history.size()));
+    return std::make_unique<ExcitationModel>(history, recipe_, seasons_);
   }
 
  private:
-  Basis full_window_;
+  Recipe recipe_;
+  SeasonalFit seasons_;
 };
+
+SeriesView daily_changes(SeriesView history, Series& storage) {
+  storage = {history.start + history.step, history.step, {history.names.front()}, excitation_of(history.values)};
+  return storage;
+}
 
 }  // namespace
 
-std::unique_ptr<Forecaster> excitation_forecaster(std::size_t window) {
-  return std::make_unique<ExcitationForecaster>(window);
+std::unique_ptr<Forecaster> pole_excitation(std::size_t window, bool has_contributions) {
+  return std::make_unique<ExcitationForecaster>(has_contributions ? pole_with_fluids : pole_alone, window);
+}
+
+std::unique_ptr<Forecaster> ut1_excitation(std::size_t window) {
+  return std::make_unique<ExcitationForecaster>(ut1, window);
+}
+
+std::unique_ptr<Forecaster> on_daily_changes(std::unique_ptr<Forecaster> forecaster) {
+  const auto summed = [](const Model& model, SeriesView history, SeriesView /*known_future*/, std::size_t steps) {
+    Series storage;
+    return driven_path(history.values, model.forecast(daily_changes(history, storage), {}, steps));
+  };
+  return wrapped(daily_changes, summed, std::move(forecaster));
 }
 
 }  // namespace terracast::eop

@@ -6,6 +6,7 @@
 #include "denoising.hpp"
 #include "excitation.hpp"
 #include "harmonic_trend.hpp"
+#include "nutation.hpp"
 #include "terracast/core/error.hpp"
 #include "terracast/forecast/autoregression.hpp"
 #include "terracast/forecast/combine.hpp"
@@ -31,15 +32,26 @@ Made ls_wnn(const MethodSettings& s) {
 Made wd_ls_wnn(const MethodSettings& s) { return on_denoised(ls_wnn(s)); }
 
 /// The two fail in different years. A quarter of LS+MAR costs 2% on the tuning period, 2008-2019.
-Made automatic(const MethodSettings& s) { return blend(excitation_forecaster(s.window), ls_mar(s), 0.25); }
+Made auto_pole(const MethodSettings& s) { return blend(pole_excitation(s.window, false), ls_mar(s), 0.25); }
+/// LS+MAR knows nothing of the fluids, so it joins only as their information fades.
+Made auto_aided_pole(const MethodSettings& s) {
+  return blend(pole_excitation(s.window, true), on_first_variables(2, ls_mar(s)), 0.25, 180);
+}
+Made auto_ut1(const MethodSettings& s) { return ut1_excitation(s.window); }
+Made auto_nutation(const MethodSettings& s) { return free_core_nutation(s.window); }
+Made ls_ar_ut1(const MethodSettings& s) { return on_daily_changes(ls_ar({s.window - 1, s.seed})); }
 
 constexpr std::array all{
-    Method{"auto", 1095, automatic},
+    Method{"auto", 1095, auto_pole, auto_ut1, auto_nutation, auto_aided_pole, auto_ut1},
     Method{"pso-ffrls-mar", 180, pso_ffrls_mar},
     Method{"pso-ffrls-ar", 180, pso_ffrls_ar},
     Method{"ls-mar", 180, ls_mar},
-    Method{"ls-ar", 180, ls_ar},
-    Method{"wd-ls-wnn", 180, wd_ls_wnn, denoised, ls_wnn},
+    Method{"ls-ar", 180, ls_ar, ls_ar_ut1, ls_ar},
+    Method{.name = "wd-ls-wnn",
+           .shortest_window = 180,
+           .pole = wd_ls_wnn,
+           .transform = denoised,
+           .on_transformed = ls_wnn},
 };
 
 /// Least squares cannot tell the Chandler from the annual wobble on much less than three years, and extrapolates
@@ -53,7 +65,17 @@ std::unique_ptr<Forecaster> Method::make(const MethodSettings& settings, Factory
     throw InputError("--window: {} needs at least {}d, not {}d", name, shortest_window, settings.window);
   }
   const Window window{settings.window, std::min(settings.window, shortest_unasked), longest_gap};
-  return on_window(window, (factory == nullptr ? core : factory)(settings));
+  return on_window(window, (factory == nullptr ? pole : factory)(settings));
+}
+
+Method::Factory Method::of(Group group) const {
+  if (group == Group::pole) return pole;
+  return group == Group::ut1 ? ut1 : nutation;
+}
+
+Method::Factory Method::aided(Group group) const {
+  if (group == Group::pole) return aided_pole;
+  return group == Group::ut1 ? aided_ut1 : nullptr;
 }
 
 std::span<const Method> methods() { return all; }

@@ -1,13 +1,9 @@
 #include "plan.hpp"
 
-#include <cmath>
+#include <algorithm>
 
+#include "fluids.hpp"
 #include "terracast/core/error.hpp"
-#include "terracast/core/vectorized.hpp"
-#include "terracast/stats/distributions.hpp"
-#include "terracast/stats/summary.hpp"
-#include "terracast/workflows/eop/eop.hpp"
-#include "terracast/workflows/eop/pole.hpp"
 
 namespace terracast::eop {
 
@@ -16,14 +12,6 @@ std::size_t whole_days(Duration duration, std::string_view flag, int most) {
     throw InputError("{}: {} is not a whole number of days from 1d to {}d", flag, format_duration(duration), most);
   }
   return static_cast<std::size_t>(duration / one_day);
-}
-
-BacktestPlan make_plan(std::vector<Origin> origins, Duration horizon, double level, const Context& context) {
-  return {.origins = std::move(origins),
-          .steps = whole_days(horizon, "--horizon", longest_horizon),
-          .level = level,
-          .calibration = calibration,
-          .threads = context.threads};
 }
 
 MethodSettings make_settings(std::optional<Duration> window, SeriesView history, const Context& context) {
@@ -36,17 +24,38 @@ MethodSettings make_settings(std::optional<Duration> window, SeriesView history,
   return settings;
 }
 
-void allow_for_provisional_values(Forecast& forecast, SeriesView pole, double level) {
-  constexpr double gain = 2.236;  // The first day is close to 2 p(0) - p(-1), which multiplies errors by sqrt(5).
-  const MatrixView errors = stated_errors(pole.until(forecast.cutoff).last(60)).values;
-  for (std::size_t axis = 0; axis < errors.cols(); ++axis) {
-    if (has_missing(errors.col(axis))) continue;
-    const double latest = errors.col(axis).back();
-    const double usual = median({errors.col(axis).begin(), errors.col(axis).end()});
-    if (latest <= 2 * usual) continue;
-    const double extra = normal_critical(level) * gain * std::sqrt(latest * latest - usual * usual);
-    for (double& half_width : forecast.half_width.col(axis)) half_width = std::hypot(half_width, extra);
+void for_each_group(const Choices& choices, std::span<const std::string> method_names, const Orientation& observed,
+                    const Context& context, const std::function<void(Group)>& forecast) {
+  const bool asked = !choices.parameters.empty();
+  for (const Group group : groups) {
+    if (!choices.wants(group)) continue;
+    const bool has_method = std::ranges::any_of(
+        method_names, [&](const std::string& name) { return named(methods(), name).of(group) != nullptr; });
+    if (asked && !has_method) throw InputError("--parameters: only auto and ls-ar predict {}", name_of(group));
+    if (asked && !observed.has(group)) throw InputError("--parameters: the input has no {}", columns_of(group).front());
+    if (!has_method || !observed.has(group)) continue;
+    try {
+      forecast(group);
+    } catch (const TooLittleHistory& error) {
+      if (group == Group::pole) throw;
+      if (asked) throw TooLittleHistory("{}: {}", name_of(group), error.what());
+      context.notice("{} is left out: {}", name_of(group), error.what());
+    }
   }
+}
+
+bool fluids_cover(const Series& angular_momentum, Time cutoff) {
+  const SeriesView known = angular_momentum.view().until(cutoff);
+  const auto last = last_aided_day(known);
+  return last && (cutoff - known.end()) % one_day == Duration::zero() &&
+         std::cmp_less_equal((cutoff - *last) / one_day, longest_fluid_lag);
+}
+
+std::string fluid_needs(const Series& angular_momentum) {
+  return fmt::format(
+      "each of its columns needs {} days that end within {} days of a cutoff at 0h; together they span {} to {}",
+      shortest_fluid_history, longest_fluid_lag, format_date(angular_momentum.start - one_day),
+      format_date(angular_momentum.view().end() - one_day));
 }
 
 }  // namespace terracast::eop

@@ -12,31 +12,69 @@
 #include "terracast/workflows/eop/methods.hpp"
 #include "terracast/workflows/eop/vintages.hpp"
 
-/// Polar-motion prediction. `pole` is always the result of pole_series().
+/// Prediction of Earth orientation: the pole, UT1, LOD, dX and dY.
 namespace terracast::eop {
 
 inline constexpr int longest_horizon = 365;  ///< Days.
-inline constexpr int decimals = 8;           ///< Of arcsec, in written predictions.
+inline constexpr int decimals = 8;           ///< Of arcsec and s, in written predictions.
 
-inline constexpr Calibration calibration{.stride = 15, .memory = 3650};
+/// Large errors of the pole and of UT1 come in spells of years, so their intervals need a long memory. The nutation
+/// offsets were much noisier twenty years ago.
+[[nodiscard]] constexpr Calibration calibration_of(Group group) {
+  if (group == Group::nutation) return {.stride = 15, .memory = 2920};
+  return {.stride = 25, .memory = 7300, .recent = 730};
+}
+
+struct Inputs {
+  LeapSeconds leap_seconds{};  ///< Needed for UT1.
+  Orientation observed{};      ///< From observed_orientation().
+  Orientation predicted{};     ///< The IERS's own, from predictions_after().
+  Series angular_momentum{};   ///< From angular_momentum_series().
+};
+
+/// What predict and evaluate both let the user choose.
+struct Choices {
+  std::vector<std::string> parameters;
+  bool no_first_days = false;
+
+  void describe(OptionSet& options) {
+    options.add("parameters", parameters, "What to predict; by default all that the input has")
+        .one_of({"pole", "ut1", "nutation"});
+    options.add("no_first_days", no_first_days, "Do not start auto from the first days of the IERS's own predictions");
+  }
+  [[nodiscard]] bool wants(Group group) const {
+    return parameters.empty() || std::ranges::contains(parameters, name_of(group));
+  }
+};
 
 struct PredictOptions {
   std::vector<std::string> methods{"auto"};
   Duration horizon = longest_horizon * one_day;
   std::optional<Duration> window;
   double level = 0.95;
+  std::vector<Time> at{};
+  Choices choices{};
 
   void describe(OptionSet& options) {
     options.add("method", methods, "Methods to run").one_of(names_of(eop::methods())).required();
     options.add("horizon", horizon, "How far ahead to predict, up to 365d");
     options.add("window", window, "Length of history to fit on; by default 7300d, or all there is");
     describe_level(options, level);
+    options.add("at", at, "Give the values at these instants, past or future, instead of each day's");
+    choices.describe(options);
   }
 };
 
-/// The pole on each day after the last observation: `time,mjd,x,y,x_lo,x_hi,y_lo,y_hi` in arcsec, with a leading
-/// `method` column if there are several.
+/// Each day after the pole's last observation, or each of `at`: `time,mjd,x,y,x_lo,x_hi,y_lo,y_hi`, and the like for
+/// `ut1_utc,lod` and `dx,dy` where they are predicted, in arcsec and s. Several methods add a leading `method` column.
+[[nodiscard]] Table predict(const Inputs& inputs, const PredictOptions& options = {}, const Context& context = {});
+
+/// Of the pole alone, which is the result of pole_series().
 [[nodiscard]] Table predict(const Series& pole, const PredictOptions& options = {}, const Context& context = {});
+
+/// The first method's predictions in the columns of EopFile, each group from its own last observation on. The errors
+/// are standard errors: the half-widths over the normal value for the level.
+[[nodiscard]] Table continuation(const Inputs& inputs, const PredictOptions& options = {}, const Context& context = {});
 
 struct EvaluateOptions {
   std::vector<std::string> methods{"auto"};
@@ -49,6 +87,7 @@ struct EvaluateOptions {
   std::optional<Period> test;
   double level = 0.95;
   bool as_published = false;
+  Choices choices{};
 
   void describe(OptionSet& options) {
     options.add("method", methods, "Methods to score, beside the baseline ls-ar")
@@ -62,14 +101,16 @@ struct EvaluateOptions {
     options.add("window", windows, "Lengths of history to fit on; by default 7300d, or all there is");
     options.add("test", test, "Score only the predictions for this period");
     describe_level(options, level);
-    options.add("as_published", as_published, "Also run wd-ls-wnn on the whole series denoised, which looks ahead");
+    options.add("as_published", as_published,
+                "Also look ahead: auto with the next 6 days of --eam, or else wd-ls-wnn on the whole series denoised");
+    choices.describe(options);
   }
 };
 
-/// Refits every method at every cutoff, and scores it against `truth`, which may be `pole` itself.
-/// With vintages, the cutoffs are theirs, each issue's own observations replace the last days of `pole`, and its
-/// predictions are scored as the method `bulletin-a`. Predictions are in arcsec, scores in mas.
-[[nodiscard]] Results evaluate(const Series& pole, const Series& truth, std::span<const Vintage> vintages,
+/// Refits every method at every cutoff, and scores it against `truth`, which may be the observations themselves.
+/// With vintages, the cutoffs are theirs, each issue's own observations replace the last days of the input, and its
+/// predictions are scored as the method `bulletin-a`. Predictions are in arcsec and s, scores in mas and ms.
+[[nodiscard]] Results evaluate(const Inputs& inputs, const Orientation& truth, std::span<const Vintage> vintages,
                                const EvaluateOptions& options = {}, const Context& context = {});
 
 }  // namespace terracast::eop

@@ -3,13 +3,12 @@
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <string>
 #include <string_view>
-#include <vector>
 
 #include "terracast/core/forecaster.hpp"
+#include "terracast/workflows/eop/orientation.hpp"
 
-/// Forecasters of the daily pole: a series of x and y.
+/// Forecasters of daily Earth orientation.
 namespace terracast::eop {
 
 struct MethodSettings {
@@ -18,18 +17,29 @@ struct MethodSettings {
 };
 
 struct Method {
+  /// Its forecaster needs a history without gaps, no longer than the window.
   using Factory = std::unique_ptr<Forecaster> (*)(const MethodSettings&);
 
   std::string_view name;
   std::size_t shortest_window;  ///< Days.
-  Factory core;                 ///< Needs a history without gaps, no longer than the window.
+  Factory pole;                 ///< Of x and y.
+  Factory ut1 = nullptr;        ///< Of UT1-TAI without its tides.
+  Factory nutation = nullptr;   ///< Of dX and dY.
+
+  /// These take angular momentum in further columns. A method that has them also starts from the IERS's first days.
+  Factory aided_pole = nullptr;
+  Factory aided_ut1 = nullptr;
 
   /// Some papers transform the whole series before splitting it. That protocol runs `on_transformed` on `transform`'s
   /// result, and scores against it.
   Series (*transform)(SeriesView) = nullptr;
   Factory on_transformed = nullptr;
 
-  /// The forecaster for any history: `factory`'s, behind the window and the gap filling.
+  /// Null if the method does not forecast the group.
+  [[nodiscard]] Factory of(Group group) const;
+  [[nodiscard]] Factory aided(Group group) const;
+
+  /// The forecaster for any history: `factory`'s, by default the pole's, behind the window and the gap filling.
   [[nodiscard]] std::unique_ptr<Forecaster> make(const MethodSettings& settings, Factory factory = nullptr) const;
 };
 

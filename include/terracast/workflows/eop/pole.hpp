@@ -19,7 +19,7 @@ inline constexpr std::size_t longest_gap = 31;
 /// A day that the pole cannot have reached from the day before is dropped. That and all gaps are reported.
 [[nodiscard]] Series pole_series(const Table& table, std::optional<Time> until, const Context& context);
 
-/// x and y alone.
+/// x and y alone; of another group's series, its two parameters.
 [[nodiscard]] inline SeriesView position(SeriesView pole) { return pole.variables(0, 2); }
 /// Their stated standard errors.
 [[nodiscard]] inline SeriesView stated_errors(SeriesView pole) { return pole.variables(2, 2); }

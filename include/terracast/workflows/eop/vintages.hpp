@@ -2,19 +2,21 @@
 
 #include <vector>
 
-#include "terracast/core/context.hpp"
-#include "terracast/core/series.hpp"
+#include "terracast/workflows/eop/orientation.hpp"
 
 namespace terracast::eop {
 
-/// One issue of Bulletin A. Both series have the columns of pole_series().
+/// One issue of Bulletin A.
 struct Vintage {
-  Series observed;   ///< Its last days, as they stood then.
-  Series predicted;  ///< From the next day on.
+  Orientation observed;   ///< Its last days, as they stood then.
+  Orientation predicted;  ///< Each group from the day after its last observation.
+
+  [[nodiscard]] Time cutoff() const { return observed[Group::pole].view().end(); }
 };
 
-/// Splits the table of read_vintages() by issue, oldest first.
+/// Splits the tables of read_vintages() by issue, oldest first.
 /// @throws InputError for an issue whose predictions do not follow its observations.
-[[nodiscard]] std::vector<Vintage> split_vintages(const Table& table, const Context& context);
+[[nodiscard]] std::vector<Vintage> split_vintages(const Table& observed, const Table& predicted,
+                                                  const LeapSeconds& leap_seconds, const Context& context);
 
 }  // namespace terracast::eop

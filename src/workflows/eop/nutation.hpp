@@ -1,0 +1,11 @@
+#pragma once
+
+#include "terracast/core/forecaster.hpp"
+
+namespace terracast::eop {
+
+/// Forecasts dX and dY: a slowly changing offset and free core nutation, plus what the IAU 2000 model leaves at four
+/// forced periods. The history must have no gaps.
+[[nodiscard]] std::unique_ptr<Forecaster> free_core_nutation(std::size_t window);
+
+}  // namespace terracast::eop
