@@ -7,5 +7,6 @@ dependencies:
   - scipy
   - pandas
   - statsmodels
+  - astropy-base
   - verde=1.9
   - gmt=6

@@ -64,6 +64,7 @@ class Predict final : public EopCommand {
       throw InputError("the format {} needs predictions of the pole and of UT1, which only auto and ls-ar make",
                        format());
     }
+    if (!file.predicted.has("ut1_utc")) context.notice("the file will have no predictions of UT1");
     cut_to(inputs.observed, file.observed);
     return in_format(std::move(file), inputs.leap_seconds, context);
   }

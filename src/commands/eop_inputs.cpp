@@ -115,7 +115,7 @@ eop::Inputs EopCommand::prepare(const Files& files, const eop::Choices& choices,
   if (has_ut1(table)) inputs.leap_seconds = read_leaps(files, context);
   inputs.observed = eop::observed_orientation(table, inputs.leap_seconds, until_, context);
   for (const EopFile& file : files.predictions) {
-    if (file.predicted_by_iers && !inputs.predicted.has(eop::Group::pole))
+    if (file.predicted_by_iers && !inputs.predicted.has(eop::Group::ut1))
       inputs.predicted = eop::predictions_after(inputs.observed, file.predicted);
   }
   inputs.angular_momentum =

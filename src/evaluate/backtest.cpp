@@ -39,8 +39,7 @@ class Backtest {
     });
     std::erase_if(hindcasts, [](const Hindcast& h) { return h.errors.rows() == 0; });
 
-    IntervalCalibrator calibrator(std::move(hindcasts), plan_->calibration.stride, plan_->calibration.memory,
-                                  plan_->level, plan_->calibration.recent);
+    IntervalCalibrator calibrator(std::move(hindcasts), plan_->calibration, plan_->level);
     for (std::size_t i = 0; i < origins.size(); ++i) {
       forecasts[i].half_width = calibrator.half_widths(settled_step(origins[i]));
       if (forecasts[i].half_width.rows() == 0) {

@@ -43,7 +43,7 @@ def test_predicted_rows_are_never_used(terracast, pole):
     finals = [*as_finals(pole), finals_line(59700, 0.2, 0.4, "P"), finals_line(59701, 0, 0)[:15]]
     flagged = ["mjd,x,y,Flag", *(f"{line},I" for line in pole[1:]), "59700,0.2,0.4,P"]
     for lines in finals, flagged:
-        done = terracast.run("eop", "predict", terracast.write("input", lines))
+        done = terracast.run("eop", "predict", terracast.write("input", lines), "--parameters", "pole")
         assert done.stdout == expected
         assert "left out 1 row flagged as predicted" in done.stderr
 

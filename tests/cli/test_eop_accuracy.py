@@ -1,8 +1,9 @@
-"""Polar motion on real IERS data. Errors are in mas."""
+"""Earth orientation on real IERS data. Errors are in mas and ms."""
 
 import pytest
 
 PAPER_PROTOCOL = "--first", "2019-12-31", "--every", "10d", "--count", 182, "--horizon", "90d"
+FLUIDS = "eop/esmgfz_eam_daily_1996_2025.csv.gz"
 
 # Yao, Hao, Cheng and Wang (2026), tables 4 and 5, PSO-FFRLS+MAR.
 PAPER = {
@@ -35,14 +36,61 @@ def test_auto_beats_the_paper_with_honest_intervals(on_paper_protocol):
         assert 0.91 <= score(rows, "auto", lead, column="coverage") <= 0.98
 
 
-def test_auto_beats_bulletin_a(terracast, data):
+@pytest.fixture
+def on_vintages(terracast, data):
     folder = data / "eop"
     archive = "--vintages", folder / "bulletin_a_vintages.csv.gz", "--truth", folder / "eopc04_20.1962-now.gz"
-    rows = terracast.table("eop", "evaluate", folder / "finals2000A.all.gz", *archive)
+    return lambda *more: terracast.table("eop", "evaluate", folder / "finals2000A.all.gz", *archive, *more)
+
+
+def against_bulletin(rows, lead, variables, method="auto"):
+    return score(rows, method, lead, variables) / score(rows, "bulletin-a", lead, variables)
+
+
+def test_auto_beats_bulletin_a(on_vintages):
+    rows = on_vintages("--parameters", "pole")
     assert [score(rows, "bulletin-a", lead, column="n") for lead in (1, 90, 365)] == [164, 152, 114]
     for lead in 1, 5, 10, 30, 60, 90, 180, 365:
         assert score(rows, "auto", lead) < (0.91 if lead in (30, 60, 90) else 1) * score(rows, "bulletin-a", lead)
     assert 0.91 <= score(rows, "auto", 1, column="coverage") <= 0.98
+
+
+def test_ut1_and_nutation_beat_bulletin_a(on_vintages):
+    short, ut1 = range(1, 11), ["ut1_utc"]
+    rows = on_vintages("--parameters", "ut1,nutation", "--leads", ",".join(f"{n}d" for n in (*short, 30, 60, 90)))
+    assert {row["variable"]: row["unit"] for row in rows} == {"ut1_utc": "ms", "lod": "ms", "dx": "mas", "dy": "mas"}
+    for lead in 60, 90:
+        assert against_bulletin(rows, lead, ut1) <= 0.8
+        assert against_bulletin(rows, lead, ut1, "auto[first_days=off]") <= 0.8
+    for lead in short:
+        assert against_bulletin(rows, lead, ut1) <= 1.02
+    for lead in 1, 5, 10, 30, 60:
+        assert against_bulletin(rows, lead, ["dx"]) < 0.5
+        assert against_bulletin(rows, lead, ["dy"]) < 0.5
+        assert 0.92 <= score(rows, "auto", lead, ut1, "coverage") <= 0.98
+
+
+def test_past_angular_momentum_helps(on_vintages, data):
+    rows = on_vintages("--eam", data / FLUIDS, "--count", 132, "--parameters", "pole,ut1", "--no-first-days")
+    assert score(rows, "auto", 1, column="n") == 132
+    for lead in 30, 60, 90:
+        assert against_bulletin(rows, lead, "xy") <= 0.85
+    for lead in 90, 365:
+        assert against_bulletin(rows, lead, ["ut1_utc"]) <= 0.65
+
+
+def test_error_analysis_matches_an_independent_implementation(terracast, data, on_paper_protocol):
+    on_paper_protocol("--method", "pso-ffrls-mar", "-o", "rows.csv")
+    rows = terracast.table("eop", "errors", "rows.csv", "--eam", data / FLUIDS)
+    expected = {  # From SciPy's sosfiltfilt and lfilter.
+        ("paper", "aam+oam+ham", "1-90d"): (0.03, -0.03),
+        ("physical", "aam", "10d"): (0.73, 0.59),
+        ("physical", "oam", "10d"): (0.52, 0.47),
+        ("physical", "aam+oam", "10d"): (0.82, 0.77),
+    }
+    for key, values in expected.items():
+        found = [r for r in rows if (r["method"], r["analysis"], r["fluid"], r["leads"]) == ("pso-ffrls-mar", *key)]
+        assert [float(row["correlation"]) for row in found] == pytest.approx(values, abs=0.01)
 
 
 def test_only_look_ahead_gives_the_published_wavelet_errors(on_paper_protocol):

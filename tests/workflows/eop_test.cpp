@@ -4,7 +4,10 @@
 
 #include "support.hpp"
 #include "terracast/core/random.hpp"
+#include "terracast/forecast/interval_calibrator.hpp"
+#include "terracast/signal/butterworth.hpp"
 #include "terracast/workflows/eop/pole.hpp"
+#include "terracast/workflows/eop/tides.hpp"
 
 namespace terracast::eop {
 namespace {
@@ -53,7 +56,9 @@ TEST_P(EveryMethod, IsBlindToTheFutureBitForBit) {
   const Table alone = predict(copy_of(pole.view().until(cutoff)), one_month(), {.threads = 1});
   for (double& value : pole.values.col(0).subspan(1501)) value += 0.01;
   const EvaluateOptions options{.methods = {GetParam()}, .first = cutoff - 20 * one_day, .horizon = 30 * one_day};
-  const Results results = evaluate(pole, pole, {}, options, {.threads = 2});
+  Inputs inputs;
+  inputs.observed[Group::pole] = pole;
+  const Results results = evaluate(inputs, inputs.observed, {}, options, {.threads = 2});
   for (std::size_t row = 0; row < alone.rows(); ++row) {
     const Prediction& p = results.predictions.trials.front().predictions[60 + row];
     EXPECT_EQ(p.value, alone.numbers("x")[row]);
@@ -73,6 +78,44 @@ TEST(Eop, ProvisionalLastDaysWidenTheInterval) {
   const double settled = first_width();
   pole.values.col(2).back() = 9e-5;
   EXPECT_NEAR(first_width(), std::hypot(settled, 1.96 * std::sqrt(5 * 80e-10)), 1e-7);
+}
+
+// The test case of the IERS's routine RG_ZONT2.
+TEST(Eop, ZonalTidesGiveTheIersTestValues) {
+  const Matrix tides = zonal_tides(Spelling<Time>::parse("54465"), 1);
+  EXPECT_NEAR(tides(0, 0), 7.983287678576557467e-2, 1e-10);
+  EXPECT_NEAR(tides(0, 1), 5.035331113978199288e-5, 1e-11);
+}
+
+TEST(Eop, TidalLodIsTheRateOfTidalUt1) {
+  const Time noon = Spelling<Time>::parse("2020-01-01T12:00");
+  const Matrix tides = zonal_tides(noon, 400);
+  const Matrix before = zonal_tides(noon - std::chrono::minutes{72}, 400);
+  const Matrix after = zonal_tides(noon + std::chrono::minutes{72}, 400);
+  for (std::size_t day = 0; day < 400; ++day) EXPECT_NEAR(tides(day, 1), 10 * (before(day, 0) - after(day, 0)), 2e-7);
+}
+
+// Two passes of order 4 have the gain 1 / (1 + r^8), where r is the ratio of the prewarped frequencies.
+TEST(Butterworth, HasTheTextbookGainAndNoPhaseShift) {
+  for (const double period : {30.0, 50.0, 80.0}) {
+    std::vector<double> wave;
+    for (int t = 0; t < 1000; ++t) wave.push_back(3 + std::cos(2 * std::numbers::pi * t / period));
+    const double gain = 1 / (1 + std::pow(std::tan(std::numbers::pi / period) / std::tan(std::numbers::pi / 50), 8));
+    const std::vector<double> smooth = butterworth_low_pass(wave, 50);
+    for (std::size_t t = 450; t < 550; ++t) EXPECT_NEAR(smooth[t], 3 + gain * (wave[t] - 3), 1e-7);
+  }
+}
+
+TEST(IntervalCalibrator, WidensInABadSpellAndForgetsSoonerAtShortLeads) {
+  const auto width = [](const Calibration& calibration, double early, double late) {
+    std::vector<Hindcast> hindcasts;
+    for (std::int64_t origin = 0; origin < 1000; ++origin)
+      hindcasts.push_back({origin, Matrix(1, 1, origin < 900 ? early : late)});
+    return IntervalCalibrator(hindcasts, calibration, 0.8).half_widths(1000)(0, 0);
+  };
+  EXPECT_NEAR(width({.memory = 2000, .recent = 100}, 1, 2), 2 / std::sqrt(1.3), 0.01);
+  EXPECT_NEAR(width({.memory = 2000, .recent = 100}, 2, 1), 2, 0.01);
+  EXPECT_NEAR(width({.memory = 2000, .short_memory = 40}, 2, 1), 1, 0.01);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "terracast/core/forecaster.hpp"
+#include "terracast/forecast/interval_calibrator.hpp"
 
 namespace terracast {
 
@@ -12,13 +13,6 @@ struct Origin {
   Time cutoff;            ///< The last observed time.
   Series as_issued{};     ///< The latest observations as they stood then, if they were revised since. Ends at `cutoff`.
   Series known_future{};  ///< Forecasts of other quantities that had been issued by then.
-};
-
-/// The past origins whose errors set the intervals.
-struct Calibration {
-  std::int64_t stride = 1;    ///< Steps between them.
-  std::int64_t memory = 365;  ///< How many steps back they reach.
-  std::int64_t recent = 0;    ///< Intervals widen if the errors of this many last steps were larger than all.
 };
 
 struct BacktestPlan {

@@ -15,6 +15,17 @@ struct Hindcast {
   Matrix errors;
 };
 
+/// The past origins whose errors set the intervals. All lengths are in steps.
+struct Calibration {
+  std::int64_t stride = 1;    ///< Between them.
+  std::int64_t memory = 365;  ///< How far back they reach.
+  /// Unless 0, a lead reaches back only this far plus 60 leads: short leads have enough independent errors in less
+  /// time.
+  std::int64_t short_memory = 0;
+  /// Unless 0, intervals widen by the RMS of the errors verified in this last span over that of all, if it is larger.
+  std::int64_t recent = 0;
+};
+
 /// Sets prediction intervals from a method's own past errors, lead by lead, as the cutoff advances.
 ///
 /// The half-width is the conformal quantile (rank (n + 1) level) of the absolute errors that were verified by the
@@ -27,10 +38,9 @@ class IntervalCalibrator {
 
   /// @param hindcasts  in rising order of origin, `stride` steps apart where none is missing.
   /// @param memory     how many steps back an origin still counts.
-  /// @param recent     if the errors verified in this many last steps have a larger RMS than all, intervals widen by
-  ///                   that ratio.
-  IntervalCalibrator(std::vector<Hindcast> hindcasts, std::int64_t stride, std::int64_t memory, double level,
-                     std::int64_t recent = 0);
+  IntervalCalibrator(std::vector<Hindcast> hindcasts, std::int64_t stride, std::int64_t memory, double level)
+      : IntervalCalibrator(std::move(hindcasts), Calibration{stride, memory}, level) {}
+  IntervalCalibrator(std::vector<Hindcast> hindcasts, const Calibration& calibration, double level);
 
   /// Half-widths from the errors known at step `now`, which must not fall between calls; NaN where too few are known.
   /// The matrix is empty if there are no hindcasts.
@@ -49,10 +59,8 @@ class IntervalCalibrator {
   double half_width(const std::vector<double>& sorted, std::int64_t lead);
 
   std::vector<Hindcast> hindcasts_;
-  std::int64_t stride_;
-  std::int64_t memory_;
+  Calibration calibration_;
   double level_;
-  std::int64_t recent_;
   std::vector<Pool> pools_;
   std::map<std::pair<std::int64_t, std::int64_t>, double> widening_;  ///< By count and independent count.
 };

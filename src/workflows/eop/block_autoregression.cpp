@@ -35,18 +35,44 @@ TERRACAST_VECTORIZED void weighted_difference(std::span<double> out, std::span<c
   for (std::size_t i = 0; i < out.size(); ++i) out[i] = weights[i] * (a[i] - b[i]);
 }
 
+constexpr std::size_t tile = 3;
+
+/// Adds the tiles of A' A that reach the lower triangle. For so few columns BLAS is three times slower, as it repacks A
+/// and computes both triangles. A has a multiple of `tile` columns.
+TERRACAST_VECTORIZED void add_lower_gram(Matrix& sum, MatrixView a) {
+  for (std::size_t j = 0; j < a.cols(); j += tile) {
+    for (std::size_t i = j; i < a.cols(); i += tile) {
+      const MatrixView u = a.col_range(i, tile);
+      const MatrixView v = a.col_range(j, tile);
+      // NOLINTNEXTLINE(readability-isolate-declaration): scalars, so that they stay in registers
+      double s00 = 0, s10 = 0, s20 = 0, s01 = 0, s11 = 0, s21 = 0, s02 = 0, s12 = 0, s22 = 0;
+#pragma omp simd reduction(+ : s00, s10, s20, s01, s11, s21, s02, s12, s22)
+      for (std::size_t t = 0; t < a.rows(); ++t) {
+        s00 += u(t, 0) * v(t, 0), s10 += u(t, 1) * v(t, 0), s20 += u(t, 2) * v(t, 0);
+        s01 += u(t, 0) * v(t, 1), s11 += u(t, 1) * v(t, 1), s21 += u(t, 2) * v(t, 1);
+        s02 += u(t, 0) * v(t, 2), s12 += u(t, 1) * v(t, 2), s22 += u(t, 2) * v(t, 2);
+      }
+      for (std::size_t k = 0; const double value : {s00, s10, s20, s01, s11, s21, s02, s12, s22}) {
+        sum(i + k % tile, j + k / tile) += value;
+        ++k;
+      }
+    }
+  }
+}
+
 /// The weighted cross products of [features, targets], gathered in chunks of rows that stay in cache.
 Matrix weighted_gram(MatrixView values, const Settings& settings) {
-  constexpr std::size_t chunk_rows = 128;
+  constexpr std::size_t chunk_rows = 520;
   const auto edges = settings.edges;
   const std::size_t blocks = edges.size() - 1;
   const Matrix sums = running_sums(values);
   const std::vector<double> root_weights = fading_weights(values.rows(), 2 * settings.weight_memory);
-  Matrix chunk(chunk_rows, (blocks + 1) * values.cols());
+  const std::size_t width = (blocks + 1) * values.cols();
+  Matrix chunk(chunk_rows, (width + tile - 1) / tile * tile);
   Matrix gram(chunk.cols(), chunk.cols());
   for (std::size_t t = edges.back(); t < values.rows(); t += chunk_rows) {
     const std::size_t count = std::min(chunk_rows, values.rows() - t);
-    for (std::size_t col = 0; col < chunk.cols(); ++col) {
+    for (std::size_t col = 0; col < width; ++col) {
       const std::size_t block = col / values.cols();
       const auto column = sums.col(col % values.cols());
       const std::size_t end = block < blocks ? t - edges[block] : t + 1;
@@ -54,9 +80,13 @@ Matrix weighted_gram(MatrixView values, const Settings& settings) {
       weighted_difference(chunk.col(col).first(count), column.subspan(end), column.subspan(start),
                           std::span(root_weights).subspan(t));
     }
-    add_gram(gram, chunk.view().row_range(0, count));
+    add_lower_gram(gram, chunk.view().row_range(0, count));
   }
-  return gram;
+  Matrix whole(width, width);
+  for (std::size_t col = 0; col < width; ++col) {
+    for (std::size_t row = col; row < width; ++row) whole(row, col) = whole(col, row) = gram(row, col);
+  }
+  return whole;
 }
 
 /// A complex block's 2 x 2 weights act as A z + B conj(z), at the penalty |A|^2 + anisotropy_penalty |B|^2. That

@@ -16,8 +16,9 @@ class BlockAutoregression {
   static constexpr std::size_t memory = 512;
 
   struct Settings {
-    std::size_t parts = 1;               ///< Columns to a series: 1 if real, 2 if complex.
-    std::span<const std::size_t> edges;  ///< Block j holds the lags after edges[j], up to edges[j + 1]; 0 to `memory`.
+    std::size_t parts = 1;  ///< Columns to a series: 1 if real, 2 if complex.
+    std::span<const std::size_t>
+        edges;                 ///< Block j holds the lags after edges[j], up to edges[j + 1]; within `memory`.
     double ridge = 0;          ///< Of a feature's mean square, at a lag of 8 days; it grows as the lag squared.
     double weight_memory = 0;  ///< Days.
   };

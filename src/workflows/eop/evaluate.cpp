@@ -146,8 +146,8 @@ class Trials {
     add(label, run);
     if (run.first_days && problem.has_first_days(method)) {
       context_->notice(
-          "{0} starts {1} from the first days of each issue's own predictions, and {0}[first_days=off] does not", label,
-          name_of(group));
+          "{0} starts UT1 from the first days of each issue's own predictions, and {0}[first_days=off] does not",
+          label);
       run.first_days = false;
       add(label + "[first_days=off]", run);
     }

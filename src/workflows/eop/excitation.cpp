@@ -14,7 +14,8 @@ namespace {
 // Days. The year and its harmonics, then the tides Mf, Mf', Mm and Mtm.
 constexpr std::array periods{365.25, 182.625, 121.75, 13.6608, 13.6334, 27.5546, 9.1329};
 constexpr std::array<std::size_t, 16> fine_blocks{0, 1, 2, 3, 4, 5, 6, 8, 11, 15, 22, 32, 64, 128, 256, 512};
-constexpr std::array<std::size_t, 10> coarse_blocks{0, 1, 2, 3, 5, 8, 15, 40, 128, 512};
+constexpr std::array<std::size_t, 12> coarse_blocks{0, 1, 2, 3, 5, 8, 14, 28, 64, 128, 256, 512};
+constexpr std::array<std::size_t, 16> year_blocks{0, 1, 2, 3, 4, 5, 6, 8, 11, 15, 22, 32, 64, 128, 182, 365};
 
 struct Recipe {
   SeasonalFit::Settings seasons;
@@ -25,9 +26,9 @@ struct Recipe {
 constexpr SeasonalFit::Settings pole_seasons{.periods = periods, .memory = 4000, .line_memory = 800};
 constexpr Recipe pole_alone{pole_seasons, {.parts = 2, .edges = fine_blocks, .ridge = 5e-4, .weight_memory = 2500}};
 constexpr Recipe pole_with_fluids{pole_seasons,
-                                  {.parts = 2, .edges = coarse_blocks, .ridge = 1e-3, .weight_memory = 5000}};
-constexpr Recipe ut1{{.periods = std::span(periods).first(3), .memory = 3650},
-                     {.parts = 1, .edges = fine_blocks, .ridge = 1e-5, .weight_memory = 10'000}};
+                                  {.parts = 2, .edges = coarse_blocks, .ridge = 2e-3, .weight_memory = 5000}};
+constexpr Recipe ut1{{.periods = std::span(periods).first(3), .memory = 20'000},
+                     {.parts = 1, .edges = year_blocks, .ridge = 1e-5, .weight_memory = 10'000}};
 
 /// The excitation and its contributions, for each day but the first.
 Matrix drivers(MatrixView values, std::size_t parts) {

@@ -63,10 +63,9 @@ GroupForecast::Start GroupForecast::start_of(const Occasion& occasion) const {
       throw TooLittleHistory("it was not observed in the year up to {}", format_time(occasion.cutoff));
     }
   }
-  if (occasion.predicted != nullptr && occasion.predicted->has(group_)) {
-    Series first = reduced(
-        (*occasion.predicted)[group_].view().until(start.last_observed + static_cast<int>(first_days) * one_day));
-    if (are_usable_first_days(group_, history.until(start.last_observed), first)) start.first_days = std::move(first);
+  if (group_ == Group::ut1 && occasion.predicted != nullptr && occasion.predicted->has(group_)) {
+    Series first = reduced((*occasion.predicted)[group_].view().until(start.last_observed + first_days * one_day));
+    if (are_usable_first_days(history.until(start.last_observed), first)) start.first_days = std::move(first);
   }
   return start;
 }
@@ -86,8 +85,7 @@ std::unique_ptr<Forecaster> GroupForecast::forecaster(const Method& method, cons
     settings.window = std::min<std::size_t>(settings.window, 3650);  // Older data are noisier.
   auto made = on_first_variables(group_ == Group::ut1 ? 1 : 2, method.make(settings, method.of(group_)));
   if (has_fluids(method)) made = with_fluids(method.make(settings, method.aided(group_)), std::move(made));
-  if (method.aided(group_) != nullptr) made = with_first_days(group_, std::move(made));
-  return group_ == Group::ut1 ? with_lod(std::move(made)) : std::move(made);
+  return group_ == Group::ut1 ? with_lod(with_first_days(std::move(made))) : std::move(made);
 }
 
 Origin GroupForecast::origin(const Start& start, const Method& method, const Run& run) const {
@@ -97,7 +95,7 @@ Origin GroupForecast::origin(const Start& start, const Method& method, const Run
     origin.as_issued = beside(start.as_issued.view().until(origin.cutoff), fluids, origin.cutoff);
   if (method.aided(group_) == nullptr) return origin;
   Series ahead{origin.cutoff + one_day, one_day, series_.names,
-               Matrix(std::max(first_days, run.fluid_days), 2, missing)};
+               Matrix(std::max<std::size_t>(first_days, run.fluid_days), 2, missing)};
   if (run.first_days) ahead.values.place(start.first_days.values, 0);
   origin.known_future = beside(ahead, fluids, origin.cutoff + static_cast<int>(run.fluid_days) * one_day);
   return origin;
@@ -121,6 +119,7 @@ std::vector<Forecast> GroupForecast::by(const Method& method, const Run& run) co
   const auto in_order = [](const Start& a, const Start& b) { return a.last_observed <= b.last_observed; };
   for (const auto starts : starts_ | std::views::chunk_by(in_order)) {
     BacktestPlan plan{.origins = {}, .level = run.level, .calibration = calibration_of(group_), .threads = run.threads};
+    if (has_fluids(method)) plan.calibration.stride *= 2;  // These fits cost most, and need a long history anyway.
     for (const Start& start : starts) {
       plan.origins.push_back(origin(start, method, run));
       plan.steps = std::max(

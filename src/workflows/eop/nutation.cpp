@@ -6,6 +6,7 @@
 
 #include "seasonal_fit.hpp"
 #include "terracast/core/linalg.hpp"
+#include "terracast/forecast/autoregression.hpp"
 #include "terracast/forecast/harmonics.hpp"
 
 namespace terracast::eop {
@@ -20,8 +21,7 @@ constexpr std::array periods{430.21, 365.25, 182.625, 27.5546, 13.6608};
 constexpr SeasonalFit::Settings slow_terms{.periods = periods, .memory = 2000};
 constexpr double local_memory = 150;     // Days, for the offset and the free nutation.
 constexpr std::size_t local_days = 900;  // Older days have no weight to speak of.
-constexpr std::size_t last_days = 10;    // Half of their mean residual persists, and decays.
-constexpr double persistence_days = 15;
+constexpr std::size_t highest_order = 10;
 
 class NutationModel final : public Model {
  public:
@@ -57,13 +57,15 @@ class NutationModel final : public Model {
     const Complex amplitude = (unturned_rest / weight - std::conj(mean_turn) * mean_rest) / (1 - std::norm(mean_turn));
     const auto local = [&](std::size_t t) { return mean_rest + amplitude * (turn(t) - mean_turn); };
 
-    Complex latest;
-    for (std::size_t t = past - last_days; t < past; ++t) latest += (rest(t) - local(t)) / (2.0 * last_days);
-    Matrix result(fitted.view().last_rows(steps));
+    Series left{recent.start, recent.step, {}, Matrix(past, 2)};
+    for (std::size_t t = 0; t < past; ++t) {
+      left.values(t, 0) = (rest(t) - local(t)).real();
+      left.values(t, 1) = (rest(t) - local(t)).imag();
+    }
+    Matrix result = AutoregressiveModel(left.values, highest_order).forecast(left, {}, steps);
     for (std::size_t row = 0; row < steps; ++row) {
-      const Complex value = local(past + row) + latest * std::exp(-static_cast<double>(row + 1) / persistence_days);
-      result(row, 0) += value.real();
-      result(row, 1) += value.imag();
+      result(row, 0) += fitted(past + row, 0) + local(past + row).real();
+      result(row, 1) += fitted(past + row, 1) + local(past + row).imag();
     }
     return result;
   }

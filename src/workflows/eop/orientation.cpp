@@ -24,7 +24,8 @@ std::vector<std::size_t> plausible_ut1(const Table& table, const LeapSeconds& le
     const std::size_t last = kept.empty() ? row : kept.back();
     const double jump = std::abs(ut1_tai(row) - ut1_tai(last));
     const double reach = noise_allowance + fastest_per_day * (to_mjd(time[row]) - to_mjd(time[last]));
-    if (jump > reach && std::abs(jump - 1) < reach && std::abs(ut1_utc[row]) < 1 && dropped.empty()) {
+    if (jump > reach && std::abs(jump - 1) < reach && std::abs(ut1_utc[row]) < 1 &&
+        (dropped.empty() || dropped.back() < last)) {
       throw InputError(
           "{}: UT1-UTC and the leap-second table disagree by 1 s on {}; check the input, refresh the table with "
           "'terracast data fetch leap_seconds', or use --parameters pole",

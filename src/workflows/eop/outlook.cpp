@@ -30,8 +30,7 @@ Outlook::Estimate Outlook::at(Time time, std::size_t parameter) const {
   if (days.time(before) == time) return {days.values(before, parameter), half_width(before)};
 
   const auto leap = [&](Time when) {
-    const double seconds = group_ == Group::ut1 && parameter == 0 ? leap_seconds_->tai_utc(when) : 0;
-    return seconds;
+    return group_ == Group::ut1 && parameter == 0 ? leap_seconds_->tai_utc(when) : 0;
   };
   const auto days_after = [&](std::size_t row) {
     return std::chrono::duration<double>(time - days.time(row)) / one_day;

@@ -84,8 +84,8 @@ class Predictor {
       outlooks_.try_emplace({name, group}, group, inputs_, only_past ? nullptr : forecasts.data(), run.level);
       if (run.first_days && problem.has_first_days(method)) {
         context.notice(
-            "{} starts {} from the first {} days of the IERS's own predictions; --no-first-days turns that off", name,
-            group == Group::pole ? "the pole" : "UT1", first_days);
+            "{} starts UT1 from the first {} days of the IERS's own predictions; --no-first-days turns that off", name,
+            first_days);
       }
     }
     if (only_past) return;

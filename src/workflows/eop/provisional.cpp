@@ -17,9 +17,9 @@ double excess_error(std::span<const double> errors) {
   return errors.back() <= 2 * usual ? 0 : std::sqrt(errors.back() * errors.back() - usual * usual);
 }
 
-/// In s. The stated errors of UT1 do not show its revisions, so these are from the issues of May 2023 to December 2024.
+/// In s. The stated errors of UT1 do not show its revisions, so these are from the issues of 2023-2026.
 double rotation_error(std::size_t row, std::size_t col, bool used_first_days) {
-  if (col == 1) return used_first_days ? 3e-5 : 5e-5;
+  if (col == 1) return used_first_days ? 0 : 5e-5;
   return (used_first_days ? 7.5e-5 : 11e-5) * std::sqrt(static_cast<double>(row) + 1);
 }
 

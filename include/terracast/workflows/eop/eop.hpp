@@ -21,8 +21,8 @@ inline constexpr int decimals = 8;           ///< Of arcsec and s, in written pr
 /// Large errors of the pole and of UT1 come in spells of years, so their intervals need a long memory. The nutation
 /// offsets were much noisier twenty years ago.
 [[nodiscard]] constexpr Calibration calibration_of(Group group) {
-  if (group == Group::nutation) return {.stride = 15, .memory = 2920};
-  return {.stride = 25, .memory = 7300, .recent = 730};
+  if (group == Group::nutation) return {.stride = 15, .memory = 2920, .recent = 730};
+  return {.stride = 15, .memory = 7300, .short_memory = 2555, .recent = 730};
 }
 
 struct Inputs {
@@ -40,7 +40,7 @@ struct Choices {
   void describe(OptionSet& options) {
     options.add("parameters", parameters, "What to predict; by default all that the input has")
         .one_of({"pole", "ut1", "nutation"});
-    options.add("no_first_days", no_first_days, "Do not start auto from the first days of the IERS's own predictions");
+    options.add("no_first_days", no_first_days, "Do not start UT1 from the first days of the IERS's own predictions");
   }
   [[nodiscard]] bool wants(Group group) const {
     return parameters.empty() || std::ranges::contains(parameters, name_of(group));

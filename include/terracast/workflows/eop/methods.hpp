@@ -26,7 +26,7 @@ struct Method {
   Factory ut1 = nullptr;        ///< Of UT1-TAI without its tides.
   Factory nutation = nullptr;   ///< Of dX and dY.
 
-  /// These take angular momentum in further columns. A method that has them also starts from the IERS's first days.
+  /// These take angular momentum in further columns. With them, UT1 also starts from the IERS's first days.
   Factory aided_pole = nullptr;
   Factory aided_ut1 = nullptr;
 
