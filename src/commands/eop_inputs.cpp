@@ -151,9 +151,7 @@ Series read_fluids(const Paths& paths, const std::function<Table(const std::stri
   if (paths.empty()) return {};
   std::vector<Table> tables;
   std::ranges::transform(paths, std::back_inserter(tables), read);
-  const Table means = eop::daily_means(tables, context);
-  if (means.rows() == 0) throw InputError("--eam: the files hold no whole day");
-  return eop::angular_momentum_series(means);
+  return eop::angular_momentum_series(eop::daily_means(tables, context));
 }
 
 }  // namespace terracast

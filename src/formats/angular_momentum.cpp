@@ -78,9 +78,9 @@ Table read_native(LineReader& lines, std::string_view header) {
 
 Schema tidy_schema() {
   Schema schema{{"time", ColumnSpec::Kind::time}};
-  for (auto fluid = fluids.rbegin(); fluid != fluids.rend(); ++fluid) {
+  for (const Fluid& fluid : fluids) {
     for (const std::string_view term : terms)
-      schema.push_back({fmt::format("{}_{}", fluid->name, term), ColumnSpec::Kind::number, false});
+      schema.push_back({fmt::format("{}_{}", fluid.name, term), ColumnSpec::Kind::number, false});
   }
   return schema;
 }
@@ -111,6 +111,9 @@ Table read_angular_momentum(LineReader& lines) {
   return table;
 }
 
-bool holds_angular_momentum(const LineReader& lines) { return native_header(lines.peek()) || has_tidy_header(lines); }
+bool holds_angular_momentum(const LineReader& lines) {
+  const bool has_pole = !header_of(lines, {{"x"}, {"y"}}).bindings.empty();
+  return native_header(lines.peek()) || (has_tidy_header(lines) && !has_pole);
+}
 
 }  // namespace terracast

@@ -102,7 +102,7 @@ struct CalendarDay {
   unsigned day = 0;
 };
 
-[[nodiscard]] CalendarDay calendar_day(Time time);
+[[nodiscard]] CalendarDay calendar_day(Time when);
 
 // Writers other than finals get rows with no missing value.
 void write_c04(const EopRows& rows, std::string_view title, TextOutput& output);

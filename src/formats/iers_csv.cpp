@@ -70,11 +70,33 @@ std::vector<Place> places_in(std::span<const std::string_view> header) {
   return places;
 }
 
+EopRow row_of(std::span<const std::string_view> cells, std::size_t mjd_cell, std::span<const Place> places,
+              const LineReader& lines) {
+  const auto number = [&](std::size_t cell, std::string_view name) {
+    const auto value = parse_number(cells[cell], cells[cell].contains(',') ? ',' : '.');
+    if (!value) throw lines.error("{} is {}, not a number", name, quote(cells[cell]));
+    return *value;
+  };
+  const double mjd = number(mjd_cell, "mjd");
+  const auto time = from_mjd(mjd);
+  if (!time || mjd < 10'000)
+    throw lines.error("{} is not an MJD; write it without a thousands mark", quote(cells[mjd_cell]));
+  EopRow row{.time = *time, .line = lines.line_number()};
+  for (const Place& place : places) {
+    if (cells[place.cell].empty()) continue;
+    const std::string_view type = cells[place.type_cell];
+    const double value = number(place.cell, place.name.text);
+    row.*place.name.value = place.name.in_thousandths && !type.empty() ? from_thousandths(value) : value;
+    if (place.flag != nullptr) row.predicted.*place.flag = lower(type).starts_with('p');
+  }
+  return row;
+}
+
 }  // namespace
 
 bool starts_iers_csv(std::string_view line) {
   const std::string text = lower(line);
-  return text.contains("sigma_x_pole") && !text.starts_with('#');
+  return text.contains("sigma_x_pole") && text.contains("type") && !text.starts_with('#');
 }
 
 EopRows read_iers_csv(LineReader& lines) {
@@ -95,21 +117,7 @@ EopRows read_iers_csv(LineReader& lines) {
       throw lines.error("{} where the header has {}; is the file truncated?", count_of(cells.size(), "cell"),
                         header.size());
     }
-    const auto number = [&](std::size_t cell) {
-      const auto value = parse_number(cells[cell], cells[cell].contains(',') ? ',' : '.');
-      if (!value) throw lines.error("{} is {}, not a number", header[cell], quote(cells[cell]));
-      return *value;
-    };
-    const auto time = from_mjd(number(mjd_cell));
-    if (!time) throw lines.error("{} is not an MJD", quote(cells[mjd_cell]));
-    EopRow row{.time = *time, .line = lines.line_number()};
-    for (const Place& place : places) {
-      if (cells[place.cell].empty()) continue;
-      const std::string_view type = cells[place.type_cell];
-      row.*place.name.value =
-          place.name.in_thousandths && !type.empty() ? from_thousandths(number(place.cell)) : number(place.cell);
-      if (place.flag != nullptr) row.predicted.*place.flag = lower(type).starts_with('p');
-    }
+    const EopRow row = row_of(cells, mjd_cell, places, lines);
     if (std::ranges::any_of(places, [&](const Place& place) { return !cells[place.cell].empty(); }))
       rows.push_back(row);
   }

@@ -10,6 +10,7 @@ namespace terracast {
 ///          `motion`, and the axis. A native file's fluid comes from its name, or else from its header.
 [[nodiscard]] Table read_angular_momentum(LineReader& lines);
 
+/// False for a table that has the pole too.
 [[nodiscard]] bool holds_angular_momentum(const LineReader& lines);
 
 }  // namespace terracast

@@ -5,6 +5,7 @@
 #include <map>
 #include <ranges>
 
+#include "terracast/core/error.hpp"
 #include "terracast/core/text.hpp"
 
 namespace terracast::eop {
@@ -66,6 +67,8 @@ Table daily_means(std::span<const Table> files, const Context& context) {
     std::ranges::set_union(times, days | std::views::keys, std::back_inserter(joined));
     times = std::move(joined);
   }
+  if (times.empty())
+    throw InputError("{}: the angular momentum holds no whole day; check its times", files.front().source());
   Table result{.columns = {{"time", times}}};
   for (const auto& [name, days] : columns) {
     Numbers values;

@@ -83,8 +83,8 @@ Matrix weighted_gram(MatrixView values, const Settings& settings) {
     add_lower_gram(gram, chunk.view().row_range(0, count));
   }
   Matrix whole(width, width);
-  for (std::size_t col = 0; col < width; ++col) {
-    for (std::size_t row = col; row < width; ++row) whole(row, col) = whole(col, row) = gram(row, col);
+  for (std::size_t j = 0; j < width; ++j) {
+    for (std::size_t i = j; i < width; ++i) whole(i, j) = whole(j, i) = gram(i, j);
   }
   return whole;
 }

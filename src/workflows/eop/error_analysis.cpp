@@ -1,6 +1,7 @@
 #include "terracast/workflows/eop/error_analysis.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 
@@ -13,6 +14,8 @@
 
 namespace terracast::eop {
 namespace {
+
+constexpr std::array<std::string_view, 3> explained{"x", "y", "ut1_utc"};
 
 /// Filters each unbroken run on its own; runs shorter than the period are dropped.
 void keep_fast_part(std::span<double> values, double period) {
@@ -72,7 +75,7 @@ Matrix response(SeriesView axes, Time cutoff, std::size_t steps) {
 
 /// For each prediction, the number that its error, predicted minus observed, is correlated with.
 Numbers explanations(const Trial& trial, SeriesView axes, bool is_physical, std::size_t steps) {
-  const std::size_t col = trial.variable == "x" ? 0 : (trial.variable == "y" ? 1 : 2);
+  const std::size_t col = static_cast<std::size_t>(std::ranges::find(explained, trial.variable) - explained.begin());
   std::map<Time, Matrix> responses;
   Numbers result;
   for (const Prediction& p : trial.predictions) {
@@ -142,8 +145,7 @@ Table analyse_errors(const Evaluation& evaluation, const Series& angular_momentu
   const std::vector<Residual> fluids = residuals_of(angular_momentum, period);
   TableBuilder table;
   for (const Trial& trial : evaluation.trials) {
-    if (trial.predictions.empty() || (trial.variable != "x" && trial.variable != "y" && trial.variable != "ut1_utc"))
-      continue;
+    if (trial.predictions.empty() || !std::ranges::contains(explained, trial.variable)) continue;
     for (const bool is_physical : {false, true}) {
       for (const Residual& fluid : fluids) add_rows(table, trial, fluid, is_physical, options);
     }

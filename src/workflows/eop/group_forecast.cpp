@@ -88,6 +88,13 @@ std::unique_ptr<Forecaster> GroupForecast::forecaster(const Method& method, cons
   return group_ == Group::ut1 ? with_lod(with_first_days(std::move(made))) : std::move(made);
 }
 
+Calibration GroupForecast::calibration(const Method& method) const {
+  if (group_ == Group::nutation) return {.stride = 15, .memory = 2920, .recent = 730};  // Older data are noisier.
+  Calibration chosen = method.calibration;
+  if (has_fluids(method)) chosen.stride *= 2;  // These fits cost most, and need a long history anyway.
+  return chosen;
+}
+
 Origin GroupForecast::origin(const Start& start, const Method& method, const Run& run) const {
   const SeriesView fluids = has_fluids(method) ? contributions_ : SeriesView{};
   Origin origin{start.last_observed};
@@ -118,8 +125,7 @@ std::vector<Forecast> GroupForecast::by(const Method& method, const Run& run) co
   // A later issue can have an earlier last observation, and a backtest takes its cutoffs in order.
   const auto in_order = [](const Start& a, const Start& b) { return a.last_observed <= b.last_observed; };
   for (const auto starts : starts_ | std::views::chunk_by(in_order)) {
-    BacktestPlan plan{.origins = {}, .level = run.level, .calibration = calibration_of(group_), .threads = run.threads};
-    if (has_fluids(method)) plan.calibration.stride *= 2;  // These fits cost most, and need a long history anyway.
+    BacktestPlan plan{.origins = {}, .level = run.level, .calibration = calibration(method), .threads = run.threads};
     for (const Start& start : starts) {
       plan.origins.push_back(origin(start, method, run));
       plan.steps = std::max(

@@ -47,6 +47,7 @@ class GroupForecast {
   [[nodiscard]] Series reduced(SeriesView tidy) const;
   [[nodiscard]] Start start_of(const Occasion& occasion) const;
   [[nodiscard]] std::unique_ptr<Forecaster> forecaster(const Method& method, const Run& run) const;
+  [[nodiscard]] Calibration calibration(const Method& method) const;
   [[nodiscard]] Origin origin(const Start& start, const Method& method, const Run& run) const;
   void finish(Forecast& forecast, const Start& start, bool used_first_days, double level) const;
 

@@ -41,8 +41,11 @@ Made auto_ut1(const MethodSettings& s) { return ut1_excitation(s.window); }
 Made auto_nutation(const MethodSettings& s) { return free_core_nutation(s.window); }
 Made ls_ar_ut1(const MethodSettings& s) { return on_daily_changes(ls_ar({s.window - 1, s.seed})); }
 
+// Large errors come in spells of years. On cutoffs of 2002-2018, twenty years of them give better intervals than ten.
+constexpr Calibration long_memory{.stride = 15, .memory = 7300, .short_memory = 2555, .recent = 730};
+
 constexpr std::array all{
-    Method{"auto", 1095, auto_pole, auto_ut1, auto_nutation, auto_aided_pole, auto_ut1},
+    Method{"auto", 1095, auto_pole, auto_ut1, auto_nutation, auto_aided_pole, auto_ut1, long_memory},
     Method{"pso-ffrls-mar", 180, pso_ffrls_mar},
     Method{"pso-ffrls-ar", 180, pso_ffrls_ar},
     Method{"ls-mar", 180, ls_mar},

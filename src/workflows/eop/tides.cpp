@@ -14,6 +14,7 @@ struct Term {
   double lod_cosine, lod_sine;     ///< 1e-5 s.
 };
 
+// NOLINTBEGIN(modernize-use-std-numbers): published coefficients
 constexpr auto terms = std::to_array<Term>({
     {{1, 0, 2, 2, 2}, -0.0235, 0, 0.2617, 0},
     {{2, 0, 2, 0, 1}, -0.0404, 0, 0.3706, 0},
@@ -78,6 +79,7 @@ constexpr auto terms = std::to_array<Term>({
     {{0, 0, 0, 0, 2}, 7.8998, 0, 0.146, 0},
     {{0, 0, 0, 0, 1}, -1617.2681, 0, -14.9471, 0},
 });
+// NOLINTEND(modernize-use-std-numbers)
 
 // The Delaunay arguments in arcsec, as polynomials in Julian centuries from J2000 (IERS Conventions 2010, eq. 5.43).
 constexpr std::array<std::array<double, 3>, 5> delaunay{{{485868.249036, 1717915923.2178, 31.8792},

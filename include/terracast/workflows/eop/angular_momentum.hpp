@@ -12,6 +12,7 @@ inline constexpr double seconds_per_day = 86'400;
 
 /// Means over each UTC day of the tables of read_angular_momentum(), as one table. A day that lacks some of its file's
 /// samples is dropped. Where files overlap, the earlier in the list wins. Both are reported.
+/// @throws InputError if no day is whole.
 [[nodiscard]] Table daily_means(std::span<const Table> files, const Context& context);
 
 /// The daily means as a series, each dated at the end of its day: the time of the first observation that it moved, and

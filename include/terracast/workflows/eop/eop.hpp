@@ -18,13 +18,6 @@ namespace terracast::eop {
 inline constexpr int longest_horizon = 365;  ///< Days.
 inline constexpr int decimals = 8;           ///< Of arcsec and s, in written predictions.
 
-/// Large errors of the pole and of UT1 come in spells of years, so their intervals need a long memory. The nutation
-/// offsets were much noisier twenty years ago.
-[[nodiscard]] constexpr Calibration calibration_of(Group group) {
-  if (group == Group::nutation) return {.stride = 15, .memory = 2920, .recent = 730};
-  return {.stride = 15, .memory = 7300, .short_memory = 2555, .recent = 730};
-}
-
 struct Inputs {
   LeapSeconds leap_seconds{};  ///< Needed for UT1.
   Orientation observed{};      ///< From observed_orientation().

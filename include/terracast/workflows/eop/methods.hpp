@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "terracast/core/forecaster.hpp"
+#include "terracast/forecast/interval_calibrator.hpp"
 #include "terracast/workflows/eop/orientation.hpp"
 
 /// Forecasters of daily Earth orientation.
@@ -29,6 +30,8 @@ struct Method {
   /// These take angular momentum in further columns. With them, UT1 also starts from the IERS's first days.
   Factory aided_pole = nullptr;
   Factory aided_ut1 = nullptr;
+
+  Calibration calibration{.stride = 15, .memory = 3650};  ///< Of the pole and UT1.
 
   /// Some papers transform the whole series before splitting it. That protocol runs `on_transformed` on `transform`'s
   /// result, and scores against it.
