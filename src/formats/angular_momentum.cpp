@@ -112,8 +112,8 @@ Table read_angular_momentum(LineReader& lines) {
 }
 
 bool holds_angular_momentum(const LineReader& lines) {
-  const bool has_pole = !header_of(lines, {{"x"}, {"y"}}).bindings.empty();
-  return native_header(lines.peek()) || (has_tidy_header(lines) && !has_pole);
+  if (has_tidy_header(lines)) return header_of(lines, {{"x"}, {"y"}}).bindings.empty();
+  return native_header(lines.peek()).has_value();
 }
 
 }  // namespace terracast

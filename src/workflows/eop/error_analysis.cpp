@@ -75,7 +75,7 @@ Matrix response(SeriesView axes, Time cutoff, std::size_t steps) {
 
 /// For each prediction, the number that its error, predicted minus observed, is correlated with.
 Numbers explanations(const Trial& trial, SeriesView axes, bool is_physical, std::size_t steps) {
-  const std::size_t col = static_cast<std::size_t>(std::ranges::find(explained, trial.variable) - explained.begin());
+  const auto col = static_cast<std::size_t>(std::ranges::find(explained, trial.variable) - explained.begin());
   std::map<Time, Matrix> responses;
   Numbers result;
   for (const Prediction& p : trial.predictions) {
