@@ -10,5 +10,6 @@ dependencies:
   - lightgbm
   - pytorch-cpu
   - statsmodels
+  - astropy-base
   - verde=1.9
   - gmt=6
