@@ -25,6 +25,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(NLopt REQUIRED)
 find_package(OpenBLAS REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(Python REQUIRED COMPONENTS Interpreter)
 find_package(Torch REQUIRED)
 find_package(ZLIB REQUIRED)
@@ -53,7 +54,7 @@ target_link_libraries(
   PUBLIC fmt::fmt
   PRIVATE ${CMAKE_DL_LIBS} CURL::libcurl Eigen3::Eigen FastFloat::fast_float Iconv::Iconv ${LIGHTGBM_LIBRARY}
           nanoflann::nanoflann netCDF::netcdf nlohmann_json::nlohmann_json NLopt::nlopt ${OpenBLAS_LIBRARIES}
-          OpenMP::OpenMP_CXX ZLIB::ZLIB)
+          OpenMP::OpenMP_CXX OpenSSL::Crypto ZLIB::ZLIB)
 set_property(SOURCE src/commands/catalog.cpp PROPERTY COMPILE_DEFINITIONS TERRACAST_VERSION="${PROJECT_VERSION}")
 set_property(SOURCE src/data/locate.cpp PROPERTY COMPILE_DEFINITIONS TERRACAST_SITE_PACKAGES="${Python_SITELIB}")
 

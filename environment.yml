@@ -23,6 +23,7 @@ dependencies:
   # Input and output
   - libnetcdf=4.10.*=nompi*
   - libcurl=8.*
+  - openssl=3.* # SHA-256
   - zlib=1.*
   - libiconv=1.*
   - fast_float=8.*
@@ -31,13 +32,25 @@ dependencies:
   # Command line
   - cli11=2.*
   - fmt=12.*
-  # Tests and linters
+  # Reports: built into the library
+  - plotly=7.* # for plotly.min.js
+  - cartopy_offlinedata # Natural Earth's coastlines
+  - pyshp
+  # Python package
   - python=3.13
+  - pip
+  - nanobind=2.*
+  - scikit-build-core=1.*
+  - numpy=2.*
+  - pandas
+  - xarray
+  - distributed
+  # Tests and linters
   - gtest=1.*
   - pytest
   - astropy-base # reads our finals files in the tests
-  - xarray # opens our grids in the tests
-  - scipy # its NetCDF reader, independent of the library that writes them
+  - scipy # reads our grids, independently of the library that writes them
+  - lightgbm=4.7.*
   - clang-tools=22.*
   - clang-22 # its built-in headers; clang-tidy parses nothing without them
   - ruff
