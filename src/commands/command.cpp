@@ -62,9 +62,10 @@ std::string Command::format() const {
 }
 
 Result Command::run() {
-  options().check();
   notices_.clear();
   inputs_read_.clear();
+  settle_options();
+  options().check();
   context_.on_notice = [this](const std::string& text) {
     notices_.push_back(text);
     if (listener_ && !quiet_) listener_(text);

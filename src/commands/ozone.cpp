@@ -1,12 +1,13 @@
 #include "terracast/workflows/ozone/ozone.hpp"
 
 #include "factories.hpp"
+#include "terracast/commands/model_command.hpp"
 #include "terracast/workflows/ozone/daily.hpp"
 
 namespace terracast {
 namespace {
 
-class OzoneCommand : public Command {
+class OzoneCommand : public ModelCommand {
  protected:
   struct Inputs {
     std::vector<AirFile> observed;
@@ -97,17 +98,54 @@ class Predict final : public OzoneCommand {
   void describe(OptionSet& options) override {
     describe_input(options);
     describe_weather(options);
+    describe_model(options);
     settings_.describe(options);
+  }
+
+  void settle_options() override {
+    load_model("ozone", Predict(),
+               {"method", "rule", "station", "lat", "train", "train_from", "tune", "optimizer", "stack", "smooth"},
+               {"horizon", "level", "limit", "time_zone"});
   }
 
   [[nodiscard]] Result compute(const Context& context) const override {
     ozone::PredictOptions settings = settings_;
     const Setting setting = read_setting(false, settings.common.lat, context);
-    return {ozone::predict(setting.observations, setting.rule, setting.outlook, settings, context).table};
+    const auto fitted = model<ozone::SavedModel>();
+    const ozone::Predicted predicted =
+        fitted ? ozone::predict(setting.observations, *fitted, setting.outlook, settings, context)
+               : ozone::predict(setting.observations, setting.rule, setting.outlook, settings, context);
+    return {predicted.table};
   }
 
  private:
   ozone::PredictOptions settings_;
+};
+
+class FitModel final : public OzoneCommand {
+ protected:
+  void describe(OptionSet& options) override {
+    describe_input(options);
+    describe_weather(options);
+    settings_.describe(options);
+    options
+        .add("issue_hour", issue_hour_,
+             "The hour at which forecasts will be made; by default that of the last observation")
+        .between(ozone::earliest_issue_hour, 24);
+  }
+
+  void settle_options() override { record_settings(); }
+
+  [[nodiscard]] Result compute(const Context& context) const override {
+    ozone::PredictOptions settings = settings_;
+    const Setting setting = read_setting(false, settings.common.lat, context);
+    return saved("ozone", stored(ozone::fit_model(setting.observations, setting.rule, setting.outlook, settings,
+                                                  issue_hour_, context)));
+  }
+
+ private:
+  ozone::PredictOptions settings_;
+  std::optional<int> issue_hour_;
 };
 
 class Evaluate final : public OzoneCommand {
@@ -140,24 +178,29 @@ class Convert final : public OzoneCommand {
 }  // namespace
 
 WorkflowInfo ozone_commands() {
-  return {"ozone",
-          "Daily maximum 8-hour ozone",
-          {
-              {"predict", "Forecast the next days in ug/m3, with the probability of exceedance and the index",
-               "terracast ozone predict hourly.csv --rule cn --lat 30.3 --weather forecast.csv\n"
-               "terracast ozone predict air.csv weather.csv --rule eu --lat 52.1 --station Griftpark",
-               make_command<Predict>},
-              {"evaluate", "Score methods on the last days, in ug/m3; -o writes every forecast",
-               "terracast ozone evaluate hourly.csv --rule cn --lat 30.3 --leads 1d,2d,3d --issue-hour 16\n"
-               "terracast ozone evaluate daily.csv --rule cn --lat 30.3 --method auto,fsop --tune 0 --known-weather",
-               make_command<Evaluate>},
-              {"daily", "Compute each day's maximum 8-hour mean under the Chinese, US or EU rule",
-               "terracast ozone daily china_sites_2019*.csv --station 1223A,1224A\n"
-               "terracast ozone daily hourly.csv --rule us --unit ppb --yearly",
-               make_command<Daily>},
-              {"convert", "Write air-quality or weather files as a tidy table",
-               "terracast ozone convert openaq.csv -o hourly.csv", make_command<Convert>},
-          }};
+  return {
+      "ozone",
+      "Daily maximum 8-hour ozone",
+      {
+          {"predict", "Forecast the next days in ug/m3, with the probability of exceedance and the index",
+           "terracast ozone predict hourly.csv --rule cn --lat 30.3 --weather forecast.csv\n"
+           "terracast ozone predict air.csv weather.csv --rule eu --lat 52.1 --station Griftpark",
+           make_command<Predict>},
+          {"evaluate", "Score methods on the last days, in ug/m3; -o writes every forecast",
+           "terracast ozone evaluate hourly.csv --rule cn --lat 30.3 --leads 1d,2d,3d --issue-hour 16\n"
+           "terracast ozone evaluate daily.csv --rule cn --lat 30.3 --method auto,fsop --tune 0 --known-weather",
+           make_command<Evaluate>},
+          {"fit", "Train a method and save it, for predict --model",
+           "terracast ozone fit hourly.csv --rule cn --lat 30.3 --method fsop --weather forecast.csv -o city.model\n"
+           "terracast ozone predict latest.csv --weather forecast.csv --model city.model",
+           make_command<FitModel>},
+          {"daily", "Compute each day's maximum 8-hour mean under the Chinese, US or EU rule",
+           "terracast ozone daily china_sites_2019*.csv --station 1223A,1224A\n"
+           "terracast ozone daily hourly.csv --rule us --unit ppb --yearly",
+           make_command<Daily>},
+          {"convert", "Write air-quality or weather files as a tidy table",
+           "terracast ozone convert openaq.csv -o hourly.csv", make_command<Convert>},
+      }};
 }
 
 }  // namespace terracast

@@ -3,25 +3,29 @@
 #include <algorithm>
 
 #include "factories.hpp"
+#include "terracast/commands/model_command.hpp"
 #include "terracast/io/table_reader.hpp"
 
 namespace terracast {
 namespace {
 
 template <class Settings>
-class SeriesCommand : public Command {
+class SeriesCommand : public ModelCommand {
  protected:
-  void describe(OptionSet& options) override {
+  void describe(OptionSet& options) override { describe_input(options, true); }
+
+  void describe_input(OptionSet& options, bool required) {
     options.add("input", inputs_, "Tables with a time, the column and optionally a station")
         .file()
         .positional()
-        .required();
+        .is_required = required;
     settings_.describe(options);
   }
 
   [[nodiscard]] const Settings& settings() const { return settings_; }
 
   [[nodiscard]] std::vector<StationRows> read_stations(const Context& context) const {
+    if (inputs_.empty()) return {};
     const std::vector<std::string>& names = settings_.common.columns;
     Schema schema{{"station", ColumnSpec::Kind::text, false, {"site"}}, {"time", ColumnSpec::Kind::time}};
     for (const std::string& name : names) {
@@ -45,17 +49,35 @@ class SeriesCommand : public Command {
 
 class Predict final : public SeriesCommand<series::PredictOptions> {
  protected:
+  void describe(OptionSet& options) override {
+    describe_input(options, false);
+    describe_model(options);
+  }
+
+  void settle_options() override {
+    load_model("series", Predict(), rolling_fit_options, {"horizon", "level", "min", "max", "threshold"});
+  }
+
   [[nodiscard]] Result compute(const Context& context) const override {
-    return {series::predict(read_stations(context), settings(), context)};
+    const auto fitted = model<RollingModel>();
+    return {series::predict(read_stations(context), settings(), context, fitted ? &*fitted : nullptr)};
+  }
+};
+
+class FitModel final : public SeriesCommand<series::PredictOptions> {
+ protected:
+  void settle_options() override { record_settings(); }
+
+  [[nodiscard]] Result compute(const Context& context) const override {
+    return saved("series", stored(series::fit(read_stations(context), settings(), context)));
   }
 };
 
 class Evaluate final : public SeriesCommand<series::EvaluateOptions> {
  protected:
   [[nodiscard]] Result compute(const Context& context) const override {
-    const std::vector<StationRows> stations = read_stations(context);
-    return scores_and_rows(series::evaluate(stations, settings(), context).results,
-                           series::decimals_for(stations, settings().common.columns));
+    RollingResults done = series::evaluate(read_stations(context), settings(), context);
+    return scores_and_rows(std::move(done.results), done.decimals);
   }
 };
 
@@ -77,6 +99,10 @@ WorkflowInfo series_commands() {
               {"evaluate", "Score methods after a training part; -o writes every prediction",
                "terracast series evaluate river.csv --column flow --method auto,tvfemd-fln --leads 1,7 --as-published",
                make_command<Evaluate>},
+              {"fit", "Train a method and save it, for predict --model",
+               "terracast series fit river.csv --column flow --method lstm -o river.model\n"
+               "terracast series predict latest.csv --model river.model",
+               make_command<FitModel>},
               {"decompose", "Split a column into TVF-EMD components",
                "terracast series decompose river.csv --column flow --components 5", make_command<Decompose>},
           }};

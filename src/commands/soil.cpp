@@ -3,19 +3,22 @@
 #include <filesystem>
 
 #include "factories.hpp"
+#include "terracast/commands/model_command.hpp"
 #include "terracast/core/soil_columns.hpp"
 #include "terracast/formats/soil.hpp"
 
 namespace terracast {
 namespace {
 
-class SoilCommand : public Command {
+class SoilCommand : public ModelCommand {
  protected:
-  void describe(OptionSet& options) override {
+  void describe(OptionSet& options) override { describe_input(options, true); }
+
+  void describe_input(OptionSet& options, bool required) {
     options.add("input", inputs_, "CSV, Campbell TOA5, USCRN or ISMN files, or ISMN folders")
         .file()
         .positional()
-        .required();
+        .is_required = required;
     options.add("unit", unit_, "Of moisture whose header states none; by default from its size")
         .one_of({"m3/m3", "percent"});
   }
@@ -27,6 +30,7 @@ class SoilCommand : public Command {
   }
 
   [[nodiscard]] std::vector<StationRows> read_stations(const Context& context) const {
+    if (inputs_.empty()) return {};
     const auto in_percent = unit_.transform([](const std::string& unit) { return unit == "percent"; });
     std::vector<Table> tables;
     for (const std::string& input : inputs_) {
@@ -50,13 +54,34 @@ class SoilCommand : public Command {
 class Predict final : public SoilCommand {
  protected:
   void describe(OptionSet& options) override {
-    SoilCommand::describe(options);
+    describe_input(options, false);
     describe_weather(options);
+    describe_model(options);
     settings_.describe(options);
   }
 
+  void settle_options() override { load_model("soil", Predict(), rolling_fit_options, {"horizon", "level"}); }
+
   [[nodiscard]] Result compute(const Context& context) const override {
-    return {soil::predict(read_stations(context), read_weather(), settings_, context)};
+    const auto fitted = model<RollingModel>();
+    return {soil::predict(read_stations(context), read_weather(), settings_, context, fitted ? &*fitted : nullptr)};
+  }
+
+ private:
+  soil::PredictOptions settings_;
+};
+
+class FitModel final : public SoilCommand {
+ protected:
+  void describe(OptionSet& options) override {
+    SoilCommand::describe(options);
+    settings_.describe_fit(options);
+  }
+
+  void settle_options() override { record_settings(); }
+
+  [[nodiscard]] Result compute(const Context& context) const override {
+    return saved("soil", stored(soil::fit(read_stations(context), settings_, context)));
   }
 
  private:
@@ -122,6 +147,10 @@ WorkflowInfo soil_commands() {
                "terracast soil evaluate probe.csv --step 6h --train 0.7 --leads 6h,1d,3d,7d --known-weather\n"
                "terracast soil evaluate probe.csv --leads 6h --optimizer bslo,ao,ivya,ego,pso --as-published",
                make_command<Evaluate>},
+              {"fit", "Train a method and save it, for predict --model",
+               "terracast soil fit probe.csv --method tvfemd-fln -o probe.model\n"
+               "terracast soil predict latest.csv --model probe.model",
+               make_command<FitModel>},
               {"screen", "List frozen soil, stuck probes and spikes", "terracast soil screen probe.csv",
                make_command<Screen>},
               {"convert", "Write soil-moisture files as a tidy table",

@@ -1,6 +1,7 @@
 #include "terracast/workflows/velocity/velocity.hpp"
 
 #include "factories.hpp"
+#include "terracast/commands/model_command.hpp"
 #include "terracast/formats/velocity.hpp"
 #include "terracast/workflows/velocity/clusters.hpp"
 #include "terracast/workflows/velocity/euler.hpp"
@@ -8,17 +9,21 @@
 namespace terracast {
 namespace {
 
-class VelocityCommand : public Command {
+class VelocityCommand : public ModelCommand {
  protected:
-  void describe(OptionSet& options) override {
+  void describe(OptionSet& options) override { describe_input(options, true); }
+
+  void describe_input(OptionSet& options, bool required) {
     options.add("input", inputs_, "Tidy CSV, psvelo, GLOBK, QOCA, PBO, MIDAS or StrainTool files")
         .file()
         .positional()
-        .required();
+        .is_required = required;
     options.add("unit", unit_, "Unit of a file that states none").one_of({"mm/yr", "cm/yr", "m/yr"});
     options.add("remove_pole", frame_change_,
                 "Subtract this rotation (degrees per million years), or with 'fit' the network's own");
   }
+
+  [[nodiscard]] bool has_input() const { return !inputs_.empty(); }
 
   [[nodiscard]] Table read_stations(const Context& context) const {
     Table stations = read(inputs_, [&](LineReader& lines) { return read_velocities(lines, unit_, context); });
@@ -35,11 +40,16 @@ class VelocityCommand : public Command {
 class Predict final : public VelocityCommand {
  protected:
   void describe(OptionSet& options) override {
-    VelocityCommand::describe(options);
+    describe_input(options, false);
+    describe_model(options);
     options.add("at", points_, "Points with lon and lat; by default the stations themselves").file();
     grid_.describe(options);
     settings_.describe(options);
     describe_format(options, {"csv", "psvelo", "netcdf"});
+  }
+
+  void settle_options() override {
+    load_model("velocity", Predict(), {"method", "clusters", "assign", "seed", "remove_pole"});
   }
 
   [[nodiscard]] Result compute(const Context& context) const override {
@@ -49,14 +59,35 @@ class Predict final : public VelocityCommand {
       throw InputError("--filter, --mask-km and NetCDF need a grid; add -R and -I");
     }
     if (settings_.strain && format() == "psvelo") throw InputError("psvelo cannot hold --strain; write CSV or NetCDF");
-    const Table stations = read_stations(context);
-    if (on_grid) return {velocity::predict_grid(stations, grid_, settings_, context)};
-    return {velocity::predict_at(stations, points_ ? read({*points_}, read_points) : stations, settings_, context)};
+    const auto fitted = model<velocity::SavedModel>();
+    if (fitted && has_input()) throw InputError("--model holds its own stations; leave out INPUT, or fit again");
+    const Table stations = fitted ? fitted->stations : read_stations(context);
+    velocity::PredictOptions settings = settings_;
+    if (fitted) settings.learnt = fitted->learnt;
+    if (on_grid) return {velocity::predict_grid(stations, grid_, settings, context)};
+    return {velocity::predict_at(stations, points_ ? read({*points_}, read_points) : stations, settings, context)};
   }
 
  private:
   std::optional<std::string> points_;
   velocity::GridOptions grid_;
+  velocity::PredictOptions settings_;
+};
+
+class FitModel final : public VelocityCommand {
+ protected:
+  void describe(OptionSet& options) override {
+    VelocityCommand::describe(options);
+    settings_.describe_fit(options);
+  }
+
+  void settle_options() override { record_settings(); }
+
+  [[nodiscard]] Result compute(const Context& context) const override {
+    return saved("velocity", stored(velocity::fit(read_stations(context), settings_, context)));
+  }
+
+ private:
   velocity::PredictOptions settings_;
 };
 
@@ -123,6 +154,10 @@ WorkflowInfo velocity_commands() {
                "terracast velocity evaluate stations.vel --method auto,klsc\n"
                "terracast velocity evaluate stations.vel --blocks-km 200 -o rows.csv",
                make_command<Evaluate>},
+              {"fit", "Fit a field and save it, for predict --model",
+               "terracast velocity fit stations.vel -o field.model\n"
+               "terracast velocity predict --model field.model --at points.csv",
+               make_command<FitModel>},
               {"pole", "Fit an Euler pole with its covariance", "terracast velocity pole stable_stations.vel",
                make_command<Pole>},
               {"screen", "List the stations that their neighbours contradict", "terracast velocity screen stations.vel",

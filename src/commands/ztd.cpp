@@ -3,6 +3,7 @@
 #include <array>
 
 #include "factories.hpp"
+#include "terracast/commands/model_command.hpp"
 #include "terracast/data/datasets.hpp"
 #include "terracast/data/locate.hpp"
 #include "terracast/formats/netcdf.hpp"
@@ -11,7 +12,7 @@
 namespace terracast {
 namespace {
 
-class ZtdCommand : public Command {
+class ZtdCommand : public ModelCommand {
  protected:
   void describe_input(OptionSet& options, bool required) {
     options.add("input", inputs_, "Tidy CSV, SINEX_TRO, Bernese TRP, COST-716, SuomiNet or RAiDER files")
@@ -91,6 +92,7 @@ class Predict final : public ZtdCommand {
  protected:
   void describe(OptionSet& options) override {
     describe_input(options, false);
+    describe_model(options);
     options.add("at", points_, "Points with lat, lon, height and time; optionally pressure, temp and elevation").file();
     options.add("time", time_, "For a grid, or points without one; by default the last observation's");
     options.add("region", region_, "The grid's edges").abbreviated('R');
@@ -106,6 +108,11 @@ class Predict final : public ZtdCommand {
     describe_format(options, {"csv", "netcdf"});
   }
 
+  void settle_options() override {
+    load_model("ztd", Predict(), {"method", "base", "static", "optimizer", "train"}, {"step", "level", "orthometric"},
+               false);
+  }
+
   [[nodiscard]] Result compute(const Context& context) const override {
     const bool on_grid = region_ || spacing_ || height_ || format() == "netcdf";
     if (std::ranges::count(std::array{on_grid, points_.has_value(), horizon_.has_value()}, true) != 1) {
@@ -116,6 +123,7 @@ class Predict final : public ZtdCommand {
     }
     ztd::PredictOptions settings = settings_;
     std::vector<ztd::Record> records = read_records(settings.common.train, true, context);
+    if (auto fitted = model<ztd::SavedModel>()) use_model(std::move(*fitted), records, settings, context);
     if (horizon_) return {ztd::predict_ahead(records, *horizon_, gpt3(context), settings, context)};
     const bool above_sea = orthometric() || orthometric_targets_;
     if (points_) {
@@ -131,6 +139,18 @@ class Predict final : public ZtdCommand {
   }
 
  private:
+  /// New observations replace the model's own, if its method can take them.
+  void use_model(ztd::SavedModel fitted, std::vector<ztd::Record>& records, ztd::PredictOptions& settings,
+                 const Context& context) const {
+    if (horizon_) throw InputError("--model is for points and grids; a forecast ahead is quick to train");
+    const bool takes_them = named(ztd::methods(), settings.method).takes_new_epochs;
+    if (!records.empty() && !takes_them)
+      context.notice("a saved {} knows only its training period, so the input is not used", settings.method);
+    if (records.empty() || !takes_them) records = std::move(fitted.records);
+    settings.common.train.reset();
+    settings.learnt = std::move(fitted.learnt);
+  }
+
   [[nodiscard]] Time time_for(const std::vector<ztd::Record>& records) const {
     if (time_) return *time_;
     if (records.empty()) throw InputError("say when with --time");
@@ -155,6 +175,26 @@ class Predict final : public ZtdCommand {
   std::optional<std::string> height_;
   std::optional<Duration> horizon_;
   bool orthometric_targets_ = false;
+  ztd::PredictOptions settings_;
+};
+
+class FitModel final : public ZtdCommand {
+ protected:
+  void describe(OptionSet& options) override {
+    describe_input(options, true);
+    settings_.describe(options);
+    describe_climatology(options);
+  }
+
+  void settle_options() override { record_settings(); }
+
+  [[nodiscard]] Result compute(const Context& context) const override {
+    ztd::PredictOptions settings = settings_;
+    std::vector<ztd::Record> records = read_records(settings.common.train, true, context);
+    return saved("ztd", stored(ztd::fit(std::move(records), gpt3(context), settings, context)));
+  }
+
+ private:
   ztd::PredictOptions settings_;
 };
 
@@ -214,6 +254,10 @@ WorkflowInfo ztd_commands() {
                "terracast ztd evaluate delays.csv --method auto,mgpt3,unb3m --folds 5 --by-station\n"
                "terracast ztd evaluate delays.csv --train 0.7 --leads 1h,24h",
                make_command<Evaluate>},
+              {"fit", "Train a method in space and save it, for predict --model",
+               "terracast ztd fit last_month/*.tro -o network.model\n"
+               "terracast ztd predict today/*.tro --model network.model --at points.csv",
+               make_command<FitModel>},
               {"water", "Turn observed delays into precipitable water",
                "terracast ztd water P014dy_2015.plt --stations stations.csv", make_command<Water>},
               {"convert", "Write delay files as a tidy table",

@@ -25,6 +25,16 @@ Series with_first(SeriesView series, std::size_t target) {
   return reordered;
 }
 
+SeriesView first_rows(SeriesView series, std::size_t count) { return series.until(series.time(count) - series.step); }
+
+/// A target that could not be fitted has neither.
+struct SavedTarget {
+  std::optional<Stored> model;
+  std::optional<Stored> early_model;
+
+  void store(Archive& archive) { archive("model", model)("early_model", early_model); }
+};
+
 std::size_t back(std::size_t row, std::size_t count) { return row - std::min(row, count); }
 
 }  // namespace
@@ -69,17 +79,31 @@ RecordRun::RecordRun(const StationSeries& record, const RollingOptions& options,
     training_rows_ =
         record.rows_until(options.train->end(record.time(0), record.time(series_.size() - 1)) - Duration{1});
   if (options.until) series_.values = series_.values.row_range(0, record.rows_until(*options.until));
-  training_rows_ = std::min(training_rows_, series_.size());
+  training_rows_ = record.saved ? record.saved->rows : std::min(training_rows_, series_.size());
+  if (training_rows_ > series_.size()) {
+    throw InputError("--until: the model has learnt from later observations, up to {}",
+                     format_time(record.time(training_rows_ - 1)));
+  }
 }
 
-TargetRun RecordRun::run(const Variant& variant, std::size_t target, const std::vector<int>& leads) const {
-  const auto training = series_.values.col(target).first(training_rows_);
-  if (std::ranges::all_of(training, [](double value) { return std::isnan(value); })) {
+struct RecordRun::Models {
+  std::unique_ptr<Model> model;
+  std::unique_ptr<Model> early_model;  ///< For held-out errors.
+};
+
+std::size_t RecordRun::first_cutoff(const Variant& variant) const {
+  using enum SeriesMethod::Errors;
+  const std::size_t first =
+      back(training_rows_, variant.method->errors == online ? online_memories * memory_ : in_sample_cutoffs);
+  return variant.method->errors == held_out ? std::max(first, training_rows_ * 7 / 10) : first;
+}
+
+RecordRun::Models RecordRun::models(const Variant& variant, std::size_t target, SeriesView own,
+                                    std::size_t horizon) const {
+  const SeriesView training = first_rows(own, training_rows_);
+  if (std::ranges::all_of(training.values.col(0), [](double value) { return std::isnan(value); })) {
     throw TooLittleHistory("there is no reading to train on");
   }
-  const Series own = with_first(series_, target);
-  const auto first_rows = [&](std::size_t count) { return own.view().until(own.view().time(count) - own.step); };
-  const auto horizon = static_cast<std::size_t>(leads.back());
   const MethodSetup setup{decomposer_,
                           &optimizer_named(variant.optimizer),
                           {.agents = static_cast<std::size_t>(options_->agents),
@@ -88,18 +112,39 @@ TargetRun RecordRun::run(const Variant& variant, std::size_t target, const std::
                            .threads = context_->threads},
                           horizon};
   const auto forecaster = variant.looks_ahead ? variant.method->as_published(setup, own) : variant.method->make(setup);
-  const std::unique_ptr<Model> model = forecaster->fit(first_rows(training_rows_));
+  const SavedTarget saved = record_->saved ? loaded<SavedTarget>(record_->saved->by_target[target]) : SavedTarget{};
+  const auto obtain = [&](const std::optional<Stored>& content, SeriesView history) {
+    if (record_->saved && !content) throw TooLittleHistory("the model has no fit for it");
+    return content ? forecaster->load(*content, history) : forecaster->fit(history);
+  };
+  Models both{obtain(saved.model, training), nullptr};
+  if (variant.method->errors == SeriesMethod::Errors::held_out)
+    both.early_model = obtain(saved.early_model, first_rows(own, first_cutoff(variant)));
+  return both;
+}
+
+Stored RecordRun::fit(const Variant& variant, std::size_t target, std::size_t horizon) const {
+  const Models both = models(variant, target, with_first(series_, target), horizon);
+  SavedTarget saved;
+  both.model->save(saved.model.emplace());
+  if (both.early_model) both.early_model->save(saved.early_model.emplace());
+  return stored(std::move(saved));
+}
+
+TargetRun RecordRun::run(const Variant& variant, std::size_t target, const std::vector<int>& leads) const {
+  const Series own = with_first(series_, target);
+  const auto horizon = static_cast<std::size_t>(leads.back());
+  if (record_->saved && variant.method->searches && leads.back() > record_->saved->horizon) {
+    throw TooLittleHistory("the model was fitted for {} steps ahead, and this forecast needs {}",
+                           record_->saved->horizon, horizon);
+  }
+  const Models both = models(variant, target, own, horizon);
   KnownFuture known;
   if (record_->known_future) known = [&](Time cutoff) { return record_->known_future(cutoff, horizon); };
-
-  using enum SeriesMethod::Errors;
-  const SeriesMethod::Errors errors = variant.method->errors;
-  std::size_t first = back(training_rows_, errors == online ? online_memories * memory_ : in_sample_cutoffs);
-  if (errors == held_out) first = std::max(first, training_rows_ * 7 / 10);
-  TargetRun result{trace_of(*model, own, first, leads, known), model->report()};
-  if (errors == held_out) {
-    const Trace early =
-        trace_of(*forecaster->fit(first_rows(first)), first_rows(training_rows_ - 1), first, leads, known);
+  const std::size_t first = first_cutoff(variant);
+  TargetRun result{trace_of(*both.model, own, first, leads, known), both.model->report()};
+  if (both.early_model) {
+    const Trace early = trace_of(*both.early_model, first_rows(own, training_rows_ - 1), first, leads, known);
     result.trace.value.place(early.value, 0);
     result.trace.scale.place(early.scale, 0);
   }

@@ -33,6 +33,8 @@ class RecordRun {
 
   /// @throws TooLittleHistory.
   [[nodiscard]] TargetRun run(const Variant& variant, std::size_t target, const std::vector<int>& leads) const;
+  /// Fits as run() does, and returns what a saved model keeps.
+  [[nodiscard]] Stored fit(const Variant& variant, std::size_t target, std::size_t horizon) const;
   [[nodiscard]] Bands bands(const Trace& trace, std::size_t target) const;
 
   /// The record's total.
@@ -42,6 +44,10 @@ class RecordRun {
   [[nodiscard]] Bands total_bands(const Trace& total) const;
 
  private:
+  struct Models;
+  [[nodiscard]] Models models(const Variant& variant, std::size_t target, SeriesView own, std::size_t horizon) const;
+  [[nodiscard]] std::size_t first_cutoff(const Variant& variant) const;
+
   const StationSeries* record_;
   const RollingOptions* options_;
   const Context* context_;

@@ -37,15 +37,10 @@ class StationForecast {
         leads_(static_cast<std::size_t>(record.steps_in(options.horizon, "--horizon"))) {
     std::ranges::iota(leads_, 1);
     RollingOptions common = options.common;
-    const SeriesView known = RecordRun(record, common, context).series();
-    std::size_t idle = known.size();
-    for (std::size_t target = 0; target < record.targets; ++target)
-      idle = std::min(idle, age_of(known.values.col(target)));
-    if (idle == known.size()) {
-      failures.push_back(fmt::format("{}: there is no reading", record.label(known.names.front())));
-      return;
-    }
-    common.until = record.time(known.size() - idle - 1);
+    common.until = record.last_reading(common.until);
+    if (record.saved)
+      common.until = std::max(common.until, std::min<std::optional<Time>>(record.time(record.saved->rows - 1),
+                                                                          options.common.until.value_or(Time::max())));
     forecast(RecordRun(record, common, context), variant, context);
   }
 

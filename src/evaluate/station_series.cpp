@@ -36,6 +36,15 @@ std::size_t StationSeries::rows_until(Time last) const {
                                   rows.begin());
 }
 
+Time StationSeries::last_reading(std::optional<Time> until) const {
+  for (std::size_t row = rows_until(until.value_or(Time::max())); row-- > 0;) {
+    for (std::size_t target = 0; target < targets; ++target) {
+      if (!std::isnan(series.values(row, target))) return time(row);
+    }
+  }
+  return std::min(time(0), until.value_or(Time::max()));
+}
+
 int StationSeries::steps_in(const Reach& reach, std::string_view flag) const {
   const auto* duration = std::get_if<Duration>(&reach.extent);
   double steps =

@@ -5,9 +5,7 @@
 
 #include "terracast/core/error.hpp"
 #include "terracast/core/vectorized.hpp"
-#include "terracast/learn/boosted_trees.hpp"
-#include "terracast/learn/sequence_network.hpp"
-#include "terracast/learn/standardizer.hpp"
+#include "terracast/learn/stored.hpp"
 #include "terracast/stats/summary.hpp"
 
 namespace terracast {
@@ -49,6 +47,18 @@ struct LearnedModel final : Model {
   std::size_t leads = 1;
   std::vector<BoostedTrees> trees;
   std::optional<SequenceNetwork> network;  ///< With neither, nothing varied, and the last value stays.
+
+  void save(Stored& content) const override { content = stored(*this); }
+
+  void store(Archive& archive) {
+    archive("standardizer", standardizer)("change_scale", change_scale)("leads", leads)("trees", trees)("network",
+                                                                                                        network);
+    const std::size_t inputs = standardizer.kept.size();
+    archive.require(
+        leads >= 1 && leads <= most_leads && (trees.empty() || trees.size() == leads) &&
+        std::ranges::all_of(trees, [&](const BoostedTrees& t) { return t.gains().size() == window * inputs; }) &&
+        (!network || std::cmp_equal(network->outputs, leads)));
+  }
 
   [[nodiscard]] Matrix forecast(SeriesView history, SeriesView /*known_future*/, std::size_t steps) const override {
     if (history.size() < window) throw TooLittleHistory("a forecast needs the last {} steps", window);
@@ -98,6 +108,12 @@ class LearnedForecaster final : public Forecaster {
     if (model->change_scale == 0 || model->standardizer.kept.empty()) return model;
     scale(changes.values(), 1 / model->change_scale);
     learn(*model, model->standardizer.apply(cases), changes);
+    return model;
+  }
+
+  [[nodiscard]] std::unique_ptr<Model> load(const Stored& content, SeriesView history) const override {
+    auto model = std::make_unique<LearnedModel>(loaded<LearnedModel>(content));
+    Archive::loading(content).require(model->standardizer.columns == history.values.cols() + 1);
     return model;
   }
 

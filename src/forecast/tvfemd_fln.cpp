@@ -12,7 +12,7 @@
 #include "terracast/core/text.hpp"
 #include "terracast/core/vectorized.hpp"
 #include "terracast/forecast/simple.hpp"
-#include "terracast/learn/fast_network.hpp"
+#include "terracast/learn/stored.hpp"
 #include "terracast/signal/embedding.hpp"
 #include "terracast/stats/summary.hpp"
 
@@ -60,6 +60,13 @@ struct ComponentNetwork {
   FastNetwork network;
   bool is_relative = false;  ///< Its inputs count from the last value, so it cannot learn a pull to the training level.
 
+  void store(Archive& archive) {
+    archive("lags", lags);
+    if (lags == 0) return;
+    archive("least", least)("range", range)("is_relative", is_relative)("network", network);
+    archive.require(lags <= most_lags && network.hidden.rows() == lags + 1);
+  }
+
   [[nodiscard]] Matrix inputs(std::span<const Matrix* const> tails, std::size_t component) const {
     Matrix scaled(tails.size(), lags);
     for (std::size_t i = 0; i < tails.size(); ++i) {
@@ -94,7 +101,7 @@ struct Cases {
 class TvfemdFlnModel final : public Model {
  public:
   TvfemdFlnModel(const MethodSetup& setup, Source source, SeriesView history)
-      : source_(std::move(source)), tail_rows_(std::max(most_lags, setup.horizon + 1)), trust_(setup.horizon, 1) {
+      : source_(std::move(source)), trust_(setup.horizon, 1) {
     const std::vector<double> signal = carried_forward(history.values.col(0), most_cutoffs);
     const auto [least, most] = std::ranges::minmax(signal);
     largest_change_.assign(setup.horizon, 2 * (most - least));
@@ -102,7 +109,7 @@ class TvfemdFlnModel final : public Model {
     std::vector<Matrix> tails(signal.size());
     parallel_for(tails.size(), setup.search.threads, [&](std::size_t i) {
       const SeriesView past = history.until(history.time(history.size() - tails.size() + i));
-      if (!std::isnan(past.values.col(0).back())) tails[i] = source_.tails(past, tail_rows_);
+      if (!std::isnan(past.values.col(0).back())) tails[i] = source_.tails(past, tail_rows());
     });
     std::vector<Cases> cases;
     for (std::size_t lead = 1; lead <= setup.horizon; ++lead) cases.push_back(cases_at(tails, lead));
@@ -120,12 +127,30 @@ class TvfemdFlnModel final : public Model {
     }
   }
 
+  TvfemdFlnModel(const Stored& content, std::shared_ptr<Decomposer> decomposer)
+      : source_{std::move(decomposer), {}, nullptr} {
+    Archive::loading(content).move(*this);
+  }
+
+  void save(Stored& content) const override { content = stored(*this); }
+
+  void store(Archive& archive) {
+    archive("bandwidth", source_.settings.bandwidth)("order", source_.settings.order)("components", parts_);
+    archive("trust", trust_)("largest_change", largest_change_)("convergence", convergence_);
+    source_.settings.most_components = static_cast<int>(parts_.size());
+    archive.require(!trust_.empty() && trust_.size() < window && largest_change_.size() == trust_.size() &&
+                    parts_.size() <= 50 &&
+                    std::ranges::all_of(largest_change_, [](double change) { return change >= 0; }));
+    for (const ComponentNetwork& part : parts_)
+      archive.require(part.lags == 0 || part.network.output.cols() == trust_.size());
+  }
+
   [[nodiscard]] Matrix forecast(SeriesView history, SeriesView /*known_future*/, std::size_t steps) const override {
     if (steps > trust_.size())
       throw InputError("tvfemd-fln was fitted for {} steps ahead, not {}", trust_.size(), steps);
     const std::vector<double> recent = carried_forward(history.values.col(0), window);
     Matrix values(steps, 1, recent.empty() ? missing : recent.back());
-    const Matrix tails = source_.tails(history, tail_rows_);
+    const Matrix tails = source_.tails(history, tail_rows());
     if (tails.rows() == 0) return values;
     const Matrix change = changes(std::array{&tails});
     for (std::size_t lead = 0; lead < steps; ++lead) values(lead, 0) += trust_[lead] * change(0, lead);
@@ -141,6 +166,8 @@ class TvfemdFlnModel final : public Model {
   }
 
  private:
+  [[nodiscard]] std::size_t tail_rows() const { return std::max(most_lags, trust_.size() + 1); }
+
   static Cases cases_at(std::span<const Matrix> tails, std::size_t lead) {
     Cases cases;
     std::vector<const Matrix*> outcomes;
@@ -249,7 +276,7 @@ class TvfemdFlnModel final : public Model {
   }
 
   Source source_;
-  std::size_t tail_rows_;
+
   std::vector<double> trust_;
   std::vector<double> largest_change_;
   std::vector<ComponentNetwork> parts_;
@@ -274,6 +301,10 @@ class TvfemdFln final : public Forecaster {
                                               padded_components(signal, source.settings));
     }
     return std::make_unique<TvfemdFlnModel>(setup_, std::move(source), history);
+  }
+
+  [[nodiscard]] std::unique_ptr<Model> load(const Stored& content, SeriesView /*history*/) const override {
+    return std::make_unique<TvfemdFlnModel>(content, setup_.decomposer);
   }
 
  private:

@@ -52,6 +52,8 @@ class Command {
 
  protected:
   virtual void describe(OptionSet& options) = 0;
+  /// Runs before the options are checked, and may set them.
+  virtual void settle_options() {}
   [[nodiscard]] virtual Result compute(const Context& context) const = 0;
 
   /// Declares an input, and records its checksum. open() and read() call it.

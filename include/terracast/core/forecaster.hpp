@@ -10,6 +10,8 @@
 
 namespace terracast {
 
+struct Stored;
+
 /// A forecast of one variable at one lead.
 struct Estimate {
   double value = missing;
@@ -47,6 +49,8 @@ class Model {
   /// @param leads  in steps, rising. No lead's forecasts depend on which others are asked for.
   [[nodiscard]] virtual std::unique_ptr<Walk> walk(std::vector<int> leads) const;
   [[nodiscard]] virtual FitReport report() const { return {}; }
+  /// What Forecaster::load() needs. A model that is quick to fit saves nothing.
+  virtual void save(Stored& /*content*/) const {}
 };
 
 /// A model that keeps learning as it walks. One forecast walks the whole history, with no known future before the last
@@ -64,6 +68,11 @@ class Forecaster {
 
   /// @throws TooLittleHistory saying how much the method needs.
   [[nodiscard]] virtual std::unique_ptr<Model> fit(SeriesView history) const = 0;
+  /// The model that fit() gave on this history, from what it saved.
+  /// @throws InputError if the content is damaged.
+  [[nodiscard]] virtual std::unique_ptr<Model> load(const Stored& /*content*/, SeriesView history) const {
+    return fit(history);
+  }
 };
 
 }  // namespace terracast

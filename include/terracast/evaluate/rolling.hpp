@@ -57,6 +57,7 @@ struct Fit {
 struct RollingResults {
   Results results;
   std::vector<Fit> fits;
+  int decimals = 6;  ///< For the predictions.
 };
 
 /// `station` if there are names, `time`, then each target and the total with `_lo`, `_hi` and, given a threshold,

@@ -18,6 +18,8 @@ class ErrorDistribution {
 
   [[nodiscard]] std::size_t size() const { return sorted_.size(); }
   [[nodiscard]] std::span<const double> sorted() const { return sorted_; }
+  /// Oldest first.
+  [[nodiscard]] const std::deque<double>& in_order() const { return arrivals_; }
   /// Interpolated at rank (n + 1) probability, so that a new error falls below it with that probability. It stops at
   /// the extremes, and is NaN if there are no errors.
   [[nodiscard]] double quantile(double probability) const;

@@ -30,6 +30,9 @@ std::string_view name_of(Learner learner) {
 
 std::vector<double> Member::predict(MatrixView inputs) const {
   if (learner == Learner::persistence) return {std::from_range, inputs.col(0)};
+  const bool is_network = learner == Learner::lstm || learner == Learner::informer;
+  if (standardizer.columns != (is_network ? nine_inputs.size() : inputs.cols()))
+    throw InputError("the model was fitted on other inputs");
   std::vector<double> values = std::visit(
       [&]<class Regressor>(const Regressor& fitted) -> std::vector<double> {
         if constexpr (std::is_same_v<Regressor, SequenceNetwork>) {

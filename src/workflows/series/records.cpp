@@ -5,6 +5,7 @@
 
 #include "terracast/core/error.hpp"
 #include "terracast/core/resample.hpp"
+#include "terracast/stats/summary.hpp"
 
 namespace terracast::series {
 namespace {
@@ -40,24 +41,50 @@ Table on_even_months(Table rows) {
 }  // namespace
 
 std::vector<StationSeries> records_of(std::span<const StationRows> stations, const CommonOptions& options,
-                                      const Context& context) {
+                                      const Context& context, const RollingModel* model) {
   const Range range{options.least.value_or(Range{}.least), options.most.value_or(Range{}.most)};
   if (range.least >= range.most) throw InputError("--min must be below --max");
   std::vector<Resampled> columns;
   for (const std::string& name : options.columns) columns.push_back({name});
-  const Times& first_times = stations.front().rows.times("time");
-  const int months = options.step ? 0 : months_in(first_times);
-  const Duration step = months > 0 ? months * mean_month : options.step.value_or(usual_step(first_times));
+  StationSeries like = model == nullptr ? StationSeries{} : model->stations.front().training;
+  if (model == nullptr) {
+    const Times& times = stations.front().rows.times("time");
+    like.months = options.step ? 0 : months_in(times);
+    like.series.step = like.months > 0 ? like.months * mean_month : options.step.value_or(usual_step(times));
+  }
 
   std::vector<StationSeries> records;
   for (const auto& [name, rows] : stations) {
-    records.push_back({.station = name,
-                       .series = on_steps(months > 0 ? on_even_months(rows) : rows, columns, step, context),
-                       .targets = columns.size(),
-                       .months = months,
-                       .range = range});
+    records.push_back(
+        {.station = name,
+         .series = on_steps(like.months > 0 ? on_even_months(rows) : rows, columns, like.series.step, context),
+         .targets = columns.size(),
+         .months = like.months});
   }
+  if (model != nullptr) records = continued(*model, records, context);
+  for (StationSeries& record : records) record.range = range;
   return records;
+}
+
+int decimals_for(std::span<const StationSeries> records) {
+  constexpr std::size_t sample = 20;  // The first changes only, so that later rows cannot alter an earlier forecast.
+  int decimals = 0;
+  for (const StationSeries& record : records) {
+    for (std::size_t target = 0; target < record.targets; ++target) {
+      const auto values = record.series.values.col(target);
+      std::vector<double> changes;
+      double before = 0;
+      for (std::size_t row = 0; row < values.size() && changes.size() < sample; ++row) {
+        const double change = std::abs(values[row] - before);
+        if (!std::isnormal(change)) continue;
+        changes.push_back(change);
+        before = values[row];
+      }
+      if (!changes.empty())
+        decimals = std::max(decimals, 5 - static_cast<int>(std::floor(std::log10(median(changes)))));
+    }
+  }
+  return std::min(decimals, 300);
 }
 
 }  // namespace terracast::series

@@ -10,7 +10,6 @@
 #include "terracast/core/text.hpp"
 #include "terracast/forecast/learned.hpp"
 #include "terracast/signal/envelope.hpp"
-#include "terracast/stats/summary.hpp"
 
 namespace terracast::series {
 namespace {
@@ -110,20 +109,27 @@ void DecomposeOptions::describe(OptionSet& options) {
   options.add("until", until, "Ignore later observations");
 }
 
-Table predict(std::span<const StationRows> stations, const PredictOptions& options, const Context& context) {
+Table predict(std::span<const StationRows> stations, const PredictOptions& options, const Context& context,
+              const RollingModel* model) {
   check_options(options);
-  std::vector<StationSeries> records = records_of(stations, options.common, context);
+  std::vector<StationSeries> records = records_of(stations, options.common, context, model);
   for (StationSeries& record : records) record.threshold = options.threshold.value_or(missing);
-  return predict_rolling(records, methods(), options.rolling, decimals_for(stations, options.common.columns), context);
+  return predict_rolling(records, methods(), options.rolling, decimals_for(records), context);
+}
+
+RollingModel fit(std::span<const StationRows> stations, const PredictOptions& options, const Context& context) {
+  check_options(options);
+  return fit_rolling(records_of(stations, options.common, context), methods(), options.rolling, context);
 }
 
 RollingResults evaluate(std::span<const StationRows> stations, const EvaluateOptions& options, const Context& context) {
   check_options(options);
-  RollingResults done =
-      evaluate_rolling(records_of(stations, options.common, context), methods(), options.rolling, 1, "", context);
+  const std::vector<StationSeries> records = records_of(stations, options.common, context);
+  RollingResults done = evaluate_rolling(records, methods(), options.rolling, 1, "", context);
+  done.decimals = decimals_for(records);
   for (Column& column : done.results.scores.columns) {
-    const bool has_unit = column.name.ends_with("mae") || column.name.ends_with("rmse") || column.name == "bias";
-    if (has_unit) column.decimals = decimals_for(stations, options.common.columns);
+    if (column.name.ends_with("mae") || column.name.ends_with("rmse") || column.name == "bias")
+      column.decimals = done.decimals;
   }
   return done;
 }
@@ -136,25 +142,6 @@ Table decompose(std::span<const StationRows> stations, const DecomposeOptions& o
     tables.push_back({record.station, decomposed(record, options, context)});
   context.notice("every component depends on later values: do not train a forecast on them");
   return stacked(std::move(tables));
-}
-
-int decimals_for(std::span<const StationRows> stations, std::span<const std::string> columns) {
-  constexpr std::size_t sample = 20;  // The first changes only, so that later rows cannot alter an earlier forecast.
-  int decimals = 0;
-  for (const StationRows& station : stations) {
-    for (const std::string& name : columns) {
-      const Numbers values = station.rows.numbers_or_missing(name);
-      std::vector<double> changes;
-      double before = 0;
-      for (std::size_t row = 0; row < values.size() && changes.size() < sample; ++row) {
-        if (std::abs(values[row] - before) > 0)
-          changes.push_back(std::abs(values[row] - std::exchange(before, values[row])));
-      }
-      if (!changes.empty())
-        decimals = std::max(decimals, 5 - static_cast<int>(std::floor(std::log10(median(changes)))));
-    }
-  }
-  return std::min(decimals, 300);
 }
 
 }  // namespace terracast::series

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "terracast/core/archive.hpp"
 #include "terracast/learn/online.hpp"
 #include "tracker.hpp"
 
@@ -171,6 +172,7 @@ class BlendWalk final : public Walk {
 class BlendModel final : public OnlineModel {
  public:
   explicit BlendModel(Profile profile) : profile_(std::move(profile)) {}
+  void save(Stored& content) const override { content = stored(profile_.bucket); }
   [[nodiscard]] std::unique_ptr<Walk> walk(std::vector<int> leads) const override {
     return std::make_unique<BlendWalk>(profile_, leads);
   }
@@ -183,6 +185,9 @@ class BucketBlend final : public Forecaster {
  public:
   [[nodiscard]] std::unique_ptr<Model> fit(SeriesView history) const override {
     return std::make_unique<BlendModel>(fit_profile(history));
+  }
+  [[nodiscard]] std::unique_ptr<Model> load(const Stored& content, SeriesView history) const override {
+    return std::make_unique<BlendModel>(fit_profile(history, loaded<Bucket::Parameters>(content)));
   }
 };
 

@@ -52,7 +52,7 @@ void Surroundings::update(SeriesView history, std::size_t row) {
                  steps_to_thaw_ > 0};
 }
 
-Profile fit_profile(SeriesView history) {
+Profile fit_profile(SeriesView history, const std::optional<Bucket::Parameters>& known_bucket) {
   Profile profile{.steps_per_day = static_cast<std::size_t>(one_day / history.step)};
   history = history.last(most_training_days * profile.steps_per_day);
   add_depth(profile, history, 0);
@@ -77,7 +77,8 @@ Profile fit_profile(SeriesView history) {
     rain.push_back(surroundings.rain());
     conditions.push_back(surroundings.conditions());
   }
-  profile.bucket = fit_bucket({moisture, rain, conditions}, profile.depth_cm, profile.steps_per_day);
+  profile.bucket =
+      known_bucket ? *known_bucket : fit_bucket({moisture, rain, conditions}, profile.depth_cm, profile.steps_per_day);
   return profile;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "bucket.hpp"
@@ -29,7 +30,7 @@ struct Profile {
 };
 
 /// @throws TooLittleHistory if the first variable has fewer than 10 readings.
-[[nodiscard]] Profile fit_profile(SeriesView history);
+[[nodiscard]] Profile fit_profile(SeriesView history, const std::optional<Bucket::Parameters>& known_bucket = {});
 
 /// Follows the rain and what it meets, step by step. Missing rain is none; for other gaps the last value stands.
 class Surroundings {

@@ -62,10 +62,9 @@ void use_observed_rain(StationSeries& record) {
   };
 }
 
-std::size_t use_forecast_rain(StationSeries& record, const Table& weather, Duration reading_step, Time cutoff,
-                              std::size_t steps) {
+std::size_t use_forecast_rain(StationSeries& record, const Table& weather, Time cutoff, std::size_t steps) {
   const WeatherForecasts forecasts(
-      weather, [&](Table rows) { return water_on_steps(std::move(rows), record.series, reading_step); });
+      weather, [&](Table rows) { return water_on_steps(std::move(rows), record.series, record.reading_step); });
   const SeriesView grid = record.series;
   const Time first = forecasts.is_archive() ? forecasts.first_issue() : cutoff;
   const Time first_cutoff = first + (grid.step - (first - grid.start) % grid.step) % grid.step;

@@ -14,7 +14,9 @@ namespace {
 Duration step_of(std::span<const StationRows> stations, const CommonOptions& options) {
   constexpr Duration usual = std::chrono::hours{6};
   Duration coarsest{1};
-  for (const StationRows& station : stations) coarsest = std::max(coarsest, usual_step(station.rows.times("time")));
+  for (const StationRows& station : stations) {
+    if (station.rows.rows() > 1) coarsest = std::max(coarsest, usual_step(station.rows.times("time")));
+  }
   const Duration step = options.step.value_or(usual % coarsest == Duration::zero() ? usual : coarsest);
   if (step < std::chrono::minutes{10} || one_day % step != Duration::zero()) {
     throw InputError("the step, {}, must divide a day and be at least 10min; set it with --step",
@@ -55,8 +57,11 @@ std::vector<StationSeries> records_of(std::span<const StationRows> stations, con
       continue;
     }
     columns.insert(columns.end(), {{"precip", Resampled::By::sum}, {"temp", Resampled::By::mean}});
-    records.push_back(
-        {.station = name, .series = on_steps(rows, columns, step, own), .targets = depths, .range = {0, 1}});
+    records.push_back({.station = name,
+                       .series = on_steps(rows, columns, step, own),
+                       .targets = depths,
+                       .reading_step = usual_step(rows.times("time")),
+                       .range = {0, 1}});
   }
   if (records.empty()) throw InputError("the input has no soil-moisture reading");
   return records;

@@ -19,8 +19,7 @@ void use_observed_rain(StationSeries& record);
 /// which teach the model but are never scored, get the observed rain for as far ahead as that forecast reaches.
 /// @param cutoff  the last observed time, which a forecast without `issued` belongs to.
 /// @returns how many of the steps after `cutoff` the forecast covers, up to `steps`.
-std::size_t use_forecast_rain(StationSeries& record, const Table& weather, Duration reading_step, Time cutoff,
-                              std::size_t steps);
+std::size_t use_forecast_rain(StationSeries& record, const Table& weather, Time cutoff, std::size_t steps);
 
 /// Tells how many steps screen() finds, by station and problem.
 void report_problems(std::span<const StationSeries> records, std::optional<Time> until, const Context& context);

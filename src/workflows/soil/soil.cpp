@@ -7,19 +7,25 @@
 #include "blend.hpp"
 #include "records.hpp"
 #include "terracast/core/error.hpp"
-#include "terracast/core/resample.hpp"
 #include "terracast/core/text.hpp"
 
 namespace terracast::soil {
 namespace {
 
-Time last_reading(const StationSeries& record, std::optional<Time> until) {
-  for (std::size_t row = record.rows_until(until.value_or(Time::max())); row-- > 0;) {
-    for (std::size_t depth = 0; depth < record.targets; ++depth) {
-      if (!std::isnan(record.series.values(row, depth))) return record.time(row);
+std::vector<StationSeries> records_for(const RollingModel& model, std::span<const StationRows> stations,
+                                       const Context& context) {
+  for (const auto& [record] : model.stations) {
+    const std::vector<std::string>& names = record.series.names;
+    if (names.size() != record.targets + 2 || record.months != 0 || record.series.step < std::chrono::minutes{10} ||
+        one_day % record.series.step != Duration::zero()) {
+      throw InputError("the saved model is damaged: its series is not one of soil");
     }
   }
-  return record.time(0);
+  const CommonOptions options{.step = model.stations.front().training.series.step};
+  std::vector<StationSeries> records = continued(
+      model, stations.empty() ? std::vector<StationSeries>{} : records_of(stations, options, context), context);
+  for (StationSeries& record : records) record.range = {0, 1};
+  return records;
 }
 
 void require_past_rain(const StationSeries& record, std::string_view flag) {
@@ -30,13 +36,12 @@ void require_past_rain(const StationSeries& record, std::string_view flag) {
 }
 
 /// Returns how many steps after the last reading the forecast covers.
-std::size_t add_weather(StationSeries& record, std::span<const StationRows> stations, const Table& weather,
-                        std::optional<Time> until, std::size_t steps) {
+std::size_t add_weather(StationSeries& record, const Table& weather, std::optional<Time> until, std::size_t steps) {
   const Table own = rows_of_station(weather, record.station);
   if (own.rows() == 0) return 0;
   require_past_rain(record, "--weather");
-  const Table& readings = std::ranges::find(stations, record.station, &StationRows::name)->rows;
-  return use_forecast_rain(record, own, usual_step(readings.times("time")), last_reading(record, until), steps);
+
+  return use_forecast_rain(record, own, record.last_reading(until), steps);
 }
 
 }  // namespace
@@ -50,8 +55,12 @@ std::span<const SeriesMethod> methods() {
   return all;
 }
 
-void CommonOptions::describe(OptionSet& options) {
+void CommonOptions::describe_step(OptionSet& options) {
   options.add("step", step, "Time between forecasts; by default 6h, or the readings' own if that is longer");
+}
+
+void CommonOptions::describe(OptionSet& options) {
+  describe_step(options);
   options.add("root_depth", root_depth, "Depth of the root zone in cm, for its storage; by default the deepest probe's")
       .between(1, 1000);
 }
@@ -62,6 +71,11 @@ void PredictOptions::describe(OptionSet& options) {
   options.add("threshold", threshold, "Also give the probability that moisture is below this, in m3/m3").between(0, 1);
 }
 
+void PredictOptions::describe_fit(OptionSet& options) {
+  rolling.describe(options, methods());
+  common.describe_step(options);
+}
+
 void EvaluateOptions::describe(OptionSet& options) {
   rolling.describe(options, methods());
   common.describe(options);
@@ -70,10 +84,11 @@ void EvaluateOptions::describe(OptionSet& options) {
 }
 
 Table predict(std::span<const StationRows> stations, const Table& weather, const PredictOptions& options,
-              const Context& context) {
+              const Context& context, const RollingModel* model) {
   check_options(options);
   const std::optional<Time> until = options.rolling.common.until;
-  std::vector<StationSeries> records = records_of(stations, options.common, context);
+  std::vector<StationSeries> records =
+      model == nullptr ? records_of(stations, options.common, context) : records_for(*model, stations, context);
   report_problems(records, until, context);
   const auto steps = static_cast<std::size_t>(records.front().steps_in(options.rolling.horizon, "--horizon"));
   bool uses_weather = false;
@@ -81,16 +96,16 @@ Table predict(std::span<const StationRows> stations, const Table& weather, const
     record.threshold = options.threshold.value_or(missing);
     record.total = storage_of(record, options.common.root_depth);
     if (weather.rows() == 0) continue;
-    const std::size_t covered = add_weather(record, stations, weather, until, steps);
+    const std::size_t covered = add_weather(record, weather, until, steps);
     uses_weather = uses_weather || covered > 0;
     if (covered == 0) record.known_future = nullptr;
     if (covered < steps)
       context.notice("{} covers {} of the {} after {}", record.label("the weather forecast"), covered,
-                     count_of(steps, "step"), format_time(last_reading(record, until)));
+                     count_of(steps, "step"), format_time(record.last_reading(until)));
   }
   if (weather.rows() > 0 && !uses_weather) {
     throw InputError("{} has no forecast for the time after the last reading, {}{}", weather.source(),
-                     format_time(last_reading(records.front(), until)),
+                     format_time(records.front().last_reading(until)),
                      weather.has("issued") ? ", that was issued by then" : "");
   }
   if (uses_weather && options.rolling.method != "auto")
@@ -105,6 +120,13 @@ Table predict(std::span<const StationRows> stations, const Table& weather, const
   return table;
 }
 
+RollingModel fit(std::span<const StationRows> stations, const PredictOptions& options, const Context& context) {
+  check_options(options);
+  const std::vector<StationSeries> records = records_of(stations, options.common, context);
+  report_problems(records, options.rolling.common.until, context);
+  return fit_rolling(records, methods(), options.rolling, context);
+}
+
 RollingResults evaluate(std::span<const StationRows> stations, const Table& weather, const EvaluateOptions& options,
                         const Context& context) {
   check_options(options);
@@ -117,7 +139,7 @@ RollingResults evaluate(std::span<const StationRows> stations, const Table& weat
   report_problems(records, options.rolling.common.until, context);
   for (StationSeries& record : records) {
     if (options.common.root_depth) record.total = storage_of(record, options.common.root_depth);
-    if (weather.rows() > 0) add_weather(record, stations, weather, options.rolling.common.until, 0);
+    if (weather.rows() > 0) add_weather(record, weather, options.rolling.common.until, 0);
     if (weather.rows() > 0 && !record.known_future)
       context.notice("{} is missing", record.label("the weather forecast"));
     if (!options.known_weather) continue;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "chart.hpp"
+#include "terracast/core/error.hpp"
 #include "terracast/core/vectorized.hpp"
 #include "terracast/stats/summary.hpp"
 
@@ -167,7 +168,19 @@ class Fitter {
     return squares;
   }
 
-  std::unique_ptr<Field> finish() && {
+  [[nodiscard]] LocalParameters parameters(std::vector<double> misfits) const {
+    return {theta_, inflation_, std::move(misfits)};
+  }
+
+  std::unique_ptr<Field> finish(const LocalParameters& found) && {
+    if (found.theta.size() != theta_.size() || found.inflation.size() != inflation_.size() ||
+        found.misfits.size() > inflation_.size() || has_missing(found.theta) || has_missing(found.inflation) ||
+        has_missing(found.misfits)) {
+      throw InputError("the saved model is damaged: its parameters do not fit its stations");
+    }
+    theta_ = found.theta;
+    inflation_ = found.inflation;
+    set_noise();
     // Scaling signal and noise alike leaves the estimate as it is, and widens every error.
     const double widening = optimism(theta_.size(), charted_.velocities.values().size());
     for (std::size_t k = 0; k < data_.size(); ++k) {
@@ -200,7 +213,7 @@ class Fitter {
 
 }  // namespace
 
-LocalFit fit_local_model(const Network& patch, double radius, NoiseModel noise) {
+LocalParameters fit_local_model(const Network& patch, double radius, NoiseModel noise) {
   Fitter fitter(patch, radius);
   std::vector<double> misfits;
   if (noise == NoiseModel::gaussian) {
@@ -213,7 +226,11 @@ LocalFit fit_local_model(const Network& patch, double radius, NoiseModel noise) 
     fitter.reweight();
     misfits = fitter.reweight();
   }
-  return {std::move(fitter).finish(), std::move(misfits)};
+  return fitter.parameters(std::move(misfits));
+}
+
+std::unique_ptr<Field> local_model(const Network& patch, double radius, const LocalParameters& parameters) {
+  return Fitter(patch, radius).finish(parameters);
 }
 
 }  // namespace terracast::velocity

@@ -69,6 +69,7 @@ class Rotated final : public Field {
   }
 
   [[nodiscard]] std::vector<Suspect> suspects() const override { return field_->suspects(); }
+  [[nodiscard]] Stored learnt() const override { return field_->learnt(); }
 
  private:
   std::unique_ptr<Field> field_;

@@ -39,13 +39,20 @@ double usual_reach(const Network& network, const NeighbourIndex& index) {
   return 2 * quantile(spacings, 0.9);
 }
 
+MethodSettings settings_for(const Network& network, const PredictOptions& options) {
+  MethodSettings settings = options.settings;
+  if (!options.learnt.empty())
+    settings.learnt = network.is_horizontal() ? &options.learnt.front() : &options.learnt.back();
+  return settings;
+}
+
 /// One network's fitted field, and what is to be written of it.
 struct Fitted {
   std::unique_ptr<Field> field;
   Detail detail;
 
   Fitted(const Network& network, const Table& stations, const PredictOptions& options, const Context& context)
-      : field(named(methods(), options.method).fit(network, options.settings, context)),
+      : field(named(methods(), options.method).fit(network, settings_for(network, options), context)),
         detail{.errors = !options.no_errors, .gradient = options.strain && network.is_horizontal()} {
     report_suspects(*field, network, stations, context);
   }
@@ -158,6 +165,22 @@ void smooth(Column& column, const Grid& grid, std::string_view chosen, const Con
 }
 
 }  // namespace
+
+void SavedModel::store(Archive& archive) {
+  archive("stations", stations)("learnt", learnt);
+  archive.require(stations.has("lon") && stations.has("lat") &&
+                  std::ranges::all_of(stations.numbers("lat"), [](double lat) { return std::abs(lat) <= 90; }) &&
+                  std::ranges::all_of(stations.numbers("lon"), [](double lon) { return std::abs(lon) <= 360; }));
+}
+
+SavedModel fit(const Table& stations, const PredictOptions& options, const Context& context) {
+  check_options(options);
+  SavedModel model{stations, {}};
+  for (const Network& network : networks_of(stations, context)) {
+    model.learnt.push_back(Fitted(in_fitting_order(network), stations, options, context).field->learnt());
+  }
+  return model;
+}
 
 Table predict_at(const Table& stations, const Table& points, const PredictOptions& options, const Context& context) {
   check_options(options);

@@ -3,6 +3,7 @@
 #include "local_model.hpp"
 #include "methods_impl.hpp"
 #include "mixture.hpp"
+#include "terracast/core/error.hpp"
 #include "terracast/core/parallel.hpp"
 #include "terracast/stats/summary.hpp"
 
@@ -53,18 +54,37 @@ Rotation robust_rotation(const Network& network) {
   return rotation;
 }
 
+struct Level {
+  std::unique_ptr<Field> field;
+  std::vector<double> misfits;
+};
+
+/// The parameters of each patch.
+struct Learnt {
+  std::vector<LocalParameters> wide;
+  std::vector<LocalParameters> narrow;
+
+  void store(Archive& archive) { archive("wide_patches", wide)("narrow_patches", narrow); }
+};
+
 /// One mosaic of local models. A station's misfit is taken from the patch in which it is most central.
-LocalFit fit_level(const Network& network, std::size_t size, NoiseModel noise, int threads) {
+/// @param fits  searched for if empty.
+Level fit_level(const Network& network, std::size_t size, NoiseModel noise, std::vector<LocalParameters>& fits,
+                int threads) {
   std::vector<Patch> patches = cover(network.positions(), size, size / 2);
-  std::vector<LocalFit> fits(patches.size());
+  const bool is_known = !fits.empty();
+  if (is_known && fits.size() != patches.size())
+    throw InputError("the saved model is damaged: its patches do not fit its stations");
+  fits.resize(patches.size());
+  std::vector<std::unique_ptr<Field>> fields(patches.size());
   parallel_for(patches.size(), threads, [&](std::size_t j) {
-    fits[j] = fit_local_model(members_of(patches[j], network), patches[j].radius, noise);
+    const Network members = members_of(patches[j], network);
+    if (!is_known) fits[j] = fit_local_model(members, patches[j].radius, noise);
+    fields[j] = local_model(members, patches[j].radius, fits[j]);
   });
   std::vector<double> misfits(network.stations.size());
   std::vector<std::size_t> best_rank(network.stations.size(), size);
-  std::vector<std::unique_ptr<Field>> fields;
   for (std::size_t j = 0; j < patches.size(); ++j) {
-    fields.push_back(std::move(fits[j].field));
     for (std::size_t rank = 0; rank < fits[j].misfits.size(); ++rank) {
       const std::size_t i = patches[j].members[rank].index;
       if (rank >= best_rank[i]) continue;
@@ -78,6 +98,7 @@ LocalFit fit_level(const Network& network, std::size_t size, NoiseModel noise, i
 struct Levels final : Field {
   std::vector<std::unique_ptr<Field>> levels;
   std::vector<Suspect> found;
+  Learnt parameters;
 
   [[nodiscard]] std::vector<Estimate> at(std::span<const Frame> points, Detail detail, int threads) const override {
     std::vector<Contribution> parts;
@@ -89,26 +110,28 @@ struct Levels final : Field {
   }
 
   [[nodiscard]] std::vector<Suspect> suspects() const override { return found; }
+  [[nodiscard]] Stored learnt() const override { return stored(parameters); }
 };
 
 }  // namespace
 
-std::unique_ptr<Field> robust_collocation(const Network& all, const MethodSettings& /*settings*/,
-                                          const Context& context) {
+std::unique_ptr<Field> robust_collocation(const Network& all, const MethodSettings& settings, const Context& context) {
   auto field = std::make_unique<Levels>();
+  if (settings.learnt != nullptr) field->parameters = loaded<Learnt>(*settings.learnt);
   Network network = without_runaways(all, field->found);
   const Rotation rotation = network.is_horizontal() ? robust_rotation(network) : Rotation{};
   subtract(rotation, network);
 
   // Student-t noise alone mistakes real steps for bad stations, and Gaussian noise alone follows bad stations.
-  LocalFit wide = fit_level(network, wide_patch, NoiseModel::student, context.threads);
+  Level wide = fit_level(network, wide_patch, NoiseModel::student, field->parameters.wide, context.threads);
   for (std::size_t i = 0; i < network.stations.size(); ++i) {
     Station& station = network.stations[i];
     if (wide.misfits[i] > suspect_misfit) field->found.push_back({station.row, wide.misfits[i]});
     for (double& sigma : station.sigma) sigma *= std::max(1.0, std::pow(wide.misfits[i] / gross_misfit, 2));
   }
   field->levels.push_back(std::move(wide.field));
-  field->levels.push_back(fit_level(network, narrow_patch, NoiseModel::gaussian, context.threads).field);
+  field->levels.push_back(
+      fit_level(network, narrow_patch, NoiseModel::gaussian, field->parameters.narrow, context.threads).field);
   std::ranges::stable_sort(field->found, std::greater{}, &Suspect::score);
   return rotated(std::move(field), rotation);
 }

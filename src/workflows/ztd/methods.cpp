@@ -78,7 +78,7 @@ double recent_value(std::span<const double> readings, Duration step) {
 std::span<const Method> methods() {
   static constexpr std::array all{
       Method{"auto", "", network_process, own_history},
-      Method{"mgpt3", "", mgpt3, nullptr, "the test stations' own mean residual"},
+      Method{"mgpt3", "", mgpt3, nullptr, "the test stations' own mean residual", false},
       Method{"gpt3", "gpt3", no_correction, Repeat<0>::make},
       Method{"unb3m", "unb3m", no_correction, Repeat<0>::make},
       Method{"persistence", "none", nullptr, Repeat<1>::make},

@@ -28,6 +28,8 @@ struct Scale {
   double middle = 0;
   double half = 1;
 
+  void store(Archive& archive) { archive("middle", middle)("half", half); }
+
   Scale() = default;
   explicit Scale(std::span<const double> values) {
     const auto [low, high] = std::ranges::minmax(values);
@@ -49,6 +51,17 @@ void set_weights(DenseNetwork& network, std::span<const double> weights) {
                          [](double weight) { return static_cast<float>(weight); });
 }
 
+struct Learnt {
+  std::vector<float> weights;
+  std::array<Scale, input_count> scales;
+  Scale target_scale;
+  double variance = 0;
+
+  void store(Archive& archive) {
+    archive("weights", weights)("scales", scales)("target_scale", target_scale)("variance", variance);
+  }
+};
+
 class Mgpt3 final : public ResidualModel {
  public:
   Mgpt3(std::vector<Residuals> stations, const SpaceSettings& settings, const Context& context)
@@ -59,6 +72,10 @@ class Mgpt3 final : public ResidualModel {
         random_(static_cast<std::uint64_t>(context.seed)),
         network_(input_count, {32, 32}, Activation::tanh, random_) {
     survey();
+    if (settings.learnt != nullptr) {
+      restore(*settings.learnt);
+      return;
+    }
     std::vector<std::size_t> kept;
     std::vector<std::size_t> aside;
     for (std::size_t s = 0; s < stations_.size(); ++s) (s % 6 == 3 ? aside : kept).push_back(s);
@@ -100,7 +117,20 @@ class Mgpt3 final : public ResidualModel {
     return result;
   }
 
+  [[nodiscard]] Stored learnt() const override {
+    return stored(Learnt{{std::from_range, DenseNetwork(network_).parameters()}, scales_, target_scale_, variance_});
+  }
+
  private:
+  void restore(const Stored& content) {
+    const auto learnt = loaded<Learnt>(content);
+    Archive::loading(content).require(learnt.weights.size() == network_.parameters().size() && learnt.variance >= 0);
+    std::ranges::copy(learnt.weights, network_.parameters().begin());
+    scales_ = learnt.scales;
+    target_scale_ = learnt.target_scale;
+    variance_ = learnt.variance;
+  }
+
   /// Each station's mean, and how far the data reach in space and time.
   void survey() {
     std::vector<double> longitudes;

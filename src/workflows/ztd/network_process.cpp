@@ -124,6 +124,19 @@ struct Fitted {
   double optimism = 1;
 };
 
+struct Learnt {
+  double base_variance = 0;
+  double memory = 0;
+  Fitted covariance{};
+
+  void store(Archive& archive) {
+    archive("base_variance", base_variance)("memory", memory)("theta", covariance.theta)("optimism",
+                                                                                         covariance.optimism);
+    archive.require(base_variance > 0 && memory > 0 && covariance.optimism > 0 &&
+                    covariance.theta.size() == priors().size() && !has_missing(covariance.theta));
+  }
+};
+
 /// By maximum likelihood under weak priors, with epochs taken as independent and screened with the priors' means.
 Fitted fit_covariance(std::span<const Residuals> all, double memory) {
   const std::size_t count = std::min(all.size(), most_fitted);
@@ -158,15 +171,17 @@ Fitted fit_covariance(std::span<const Residuals> all, double memory) {
 
 class NetworkProcess final : public ResidualModel {
  public:
-  NetworkProcess(std::vector<Residuals> stations, double base_error)
+  NetworkProcess(std::vector<Residuals> stations, const Learnt& learnt)
       : stations_(std::move(stations)),
-        base_variance_(base_variance(stations_, base_error)),
-        memory_(fit_memory(stations_, base_variance_)),
-        fitted_(fit_covariance(stations_, memory_)),
+        base_variance_(learnt.base_variance),
+        memory_(learnt.memory),
+        fitted_(learnt.covariance),
         data_(observed_at(stations_)),
         precision_(precision_of(data_, fitted_.theta)),
         variances_(prior_variances(data_.sites)),
         index_(positions_of(stations_)) {}
+
+  [[nodiscard]] Stored learnt() const override { return stored(Learnt{base_variance_, memory_, fitted_}); }
 
   [[nodiscard]] Corrections at(std::span<const Location> sites, std::span<const Query> queries,
                                std::span<const Residuals> /*answers*/) const override {
@@ -266,7 +281,13 @@ std::unique_ptr<ResidualModel> network_process(std::vector<Residuals> stations, 
     throw InputError("{} stations are more than the limit of {}; keep those of your region", stations.size(),
                      most_stations);
   }
-  return std::make_unique<NetworkProcess>(std::move(stations), settings.base_error);
+  Learnt learnt = settings.learnt == nullptr ? Learnt{base_variance(stations, settings.base_error)}
+                                             : loaded<Learnt>(*settings.learnt);
+  if (settings.learnt == nullptr) {
+    learnt.memory = fit_memory(stations, learnt.base_variance);
+    learnt.covariance = fit_covariance(stations, learnt.memory);
+  }
+  return std::make_unique<NetworkProcess>(std::move(stations), learnt);
 }
 
 }  // namespace terracast::ztd

@@ -6,6 +6,7 @@
 #include "delay_columns.hpp"
 #include "terracast/core/indices.hpp"
 #include "terracast/core/parallel.hpp"
+#include "terracast/core/vectorized.hpp"
 #include "terracast/stats/distributions.hpp"
 #include "terracast/workflows/ztd/physics.hpp"
 #include "terracast/workflows/ztd/unb3m.hpp"
@@ -34,9 +35,13 @@ class Predictor {
     }
     auto stations =
         background_.before(training_end(records, options.common), [](std::size_t) { return true; }, fitted_);
-    model_ = method_->in_space(std::move(stations), {climatology_->typical_error(), options.common.optimizer}, context);
+    model_ = method_->in_space(
+        std::move(stations),
+        {climatology_->typical_error(), options.common.optimizer, options.learnt ? &*options.learnt : nullptr},
+        context);
   }
 
+  [[nodiscard]] Stored learnt() const { return model_->learnt(); }
   [[nodiscard]] const Climatology& climatology() const { return *climatology_; }
   [[nodiscard]] bool is_climatology() const { return !method_->base.empty(); }
   [[nodiscard]] double half_width(const Correction& correction) const {
@@ -124,6 +129,34 @@ void add_weather(Table& result, std::span<const Atmosphere> air) {
 }
 
 }  // namespace
+
+void Record::store(Archive& archive) {
+  archive("station", name)("lon", location.lon)("lat", location.lat)("height", location.height);
+  archive("undulation", location.undulation)("orthometric", location.orthometric)("times", times)("ztd", ztd);
+  archive.require(!times.empty() && times.size() == ztd.size() &&
+                  std::ranges::adjacent_find(times, std::greater_equal{}) == times.end() &&
+                  std::abs(location.lat) <= 90 && std::abs(location.lon) <= 360 && std::abs(location.height) < 1e4 &&
+                  !has_missing(ztd));
+}
+
+void SavedModel::store(Archive& archive) {
+  archive("observations", records)("learnt", learnt);
+  archive.require(!records.empty());
+}
+
+SavedModel fit(std::vector<Record> records, const Gpt3Source& gpt3, const PredictOptions& options,
+               const Context& context) {
+  check_options(options);
+  if (options.common.step) keep_step(records, *options.common.step, context);
+  Stored learnt = Predictor(records, gpt3, options, context).learnt();
+  const Time end = training_end(records, options.common);
+  for (Record& record : records) {
+    record.times.erase(std::ranges::lower_bound(record.times, end), record.times.end());
+    record.ztd.resize(record.times.size());
+  }
+  std::erase_if(records, [](const Record& record) { return record.times.empty(); });
+  return {std::move(records), std::move(learnt)};
+}
 
 Table predict_at(std::vector<Record> records, const Table& points, bool orthometric, const Gpt3Source& gpt3,
                  const PredictOptions& options, const Context& context) {

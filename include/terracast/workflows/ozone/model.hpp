@@ -3,6 +3,7 @@
 #include <deque>
 #include <variant>
 
+#include "terracast/core/archive.hpp"
 #include "terracast/forecast/error_distribution.hpp"
 #include "terracast/learn/boosted_trees.hpp"
 #include "terracast/learn/ridge.hpp"
@@ -31,6 +32,7 @@ struct Ensemble {
   std::vector<double> weights;
 
   [[nodiscard]] std::vector<double> predict(MatrixView inputs) const;
+  void store(Archive& archive);
 };
 
 struct Member {
@@ -41,6 +43,7 @@ struct Member {
   std::variant<Ridge, BoostedTrees, SequenceNetwork, Ensemble> regressor{};
 
   [[nodiscard]] std::vector<double> predict(MatrixView inputs) const;
+  void store(Archive& archive);
 };
 
 /// Follows a method's verified errors, on the scale of square roots, where they are about even across the year.
@@ -55,6 +58,8 @@ struct LeadModel {
   std::vector<Member> members{};
   Ridge stack{};        ///< Weighs the members.
   ErrorState errors{};  ///< After the forward folds of the training days.
+
+  void store(Archive& archive);
 };
 
 struct Fitted {

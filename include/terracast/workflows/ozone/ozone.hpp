@@ -54,9 +54,34 @@ struct Predicted {
   Training training;
 };
 
+/// A method fitted for days 1 to the horizon, with what its inputs looked like.
+struct SavedModel {
+  Fitted fitted;
+  std::string rule;
+  std::optional<double> lat;
+  int issue_hour = 24;
+  std::size_t air_columns = 0;
+  Fields fields{};
+  Time training_end{};  ///< The first day that it has not learnt from.
+
+  void store(Archive& archive);
+};
+
+/// Trains as predict() does. Of the outlook, only its fields and any archive matter.
+/// @param issue_hour  by default that of the last observation.
+[[nodiscard]] SavedModel fit_model(const Observations& observations, std::string_view rule, const Outlook& outlook,
+                                   const PredictOptions& options, std::optional<int> issue_hour,
+                                   const Context& context);
+
 /// Forecasts the days after the last observation, which may fall in an unfinished day.
 /// @throws InputError if the weather forecast does not reach the horizon, and as fit() does.
 [[nodiscard]] Predicted predict(const Observations& observations, std::string_view rule, const Outlook& outlook,
+                                const PredictOptions& options, const Context& context);
+
+/// The same from a saved model. The observations should reach back a month, and to the end of its training for the
+/// intervals to learn from the days since.
+/// @throws InputError if they, or the outlook, are of another kind than it was trained on.
+[[nodiscard]] Predicted predict(const Observations& observations, const SavedModel& model, Outlook outlook,
                                 const PredictOptions& options, const Context& context);
 
 struct Evaluated {

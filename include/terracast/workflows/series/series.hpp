@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "terracast/core/join.hpp"
-#include "terracast/evaluate/rolling.hpp"
+#include "terracast/evaluate/rolling_model.hpp"
 
 /// Any series at a regular step, calendar months included. Stations' tables have `time` and the named columns.
 namespace terracast::series {
@@ -48,15 +48,15 @@ struct DecomposeOptions {
 [[nodiscard]] std::span<const SeriesMethod> methods();
 
 [[nodiscard]] Table predict(std::span<const StationRows> stations, const PredictOptions& options,
-                            const Context& context);
+                            const Context& context, const RollingModel* model = nullptr);
+/// As soil::fit().
+[[nodiscard]] RollingModel fit(std::span<const StationRows> stations, const PredictOptions& options,
+                               const Context& context);
 [[nodiscard]] RollingResults evaluate(std::span<const StationRows> stations, const EvaluateOptions& options,
                                       const Context& context);
 
 /// `time`, the one column, and its TVF-EMD components `c1`, `c2` ..., fastest first. Gaps are interpolated linearly.
 [[nodiscard]] Table decompose(std::span<const StationRows> stations, const DecomposeOptions& options,
                               const Context& context);
-
-/// Enough decimals for six digits of the smallest typical change from row to row.
-[[nodiscard]] int decimals_for(std::span<const StationRows> stations, std::span<const std::string> columns);
 
 }  // namespace terracast::series

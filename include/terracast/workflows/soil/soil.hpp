@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "terracast/core/join.hpp"
-#include "terracast/evaluate/rolling.hpp"
+#include "terracast/evaluate/rolling_model.hpp"
 
 /// Soil moisture by depth. Stations' tables have `time`, `sm_<depth>cm` in m3/m3 and optionally `precip` (mm in the
 /// interval that ends at `time`) and `temp` (air, deg C).
@@ -18,6 +18,7 @@ struct CommonOptions {
   std::optional<double> root_depth;
 
   void describe(OptionSet& options);
+  void describe_step(OptionSet& options);
 };
 
 struct PredictOptions {
@@ -26,6 +27,7 @@ struct PredictOptions {
   std::optional<double> threshold{};
 
   void describe(OptionSet& options);
+  void describe_fit(OptionSet& options);
 };
 
 struct EvaluateOptions {
@@ -41,7 +43,12 @@ struct EvaluateOptions {
 /// Each depth, and the root zone's `storage` in mm, with intervals.
 /// @param weather  `time`, `precip` and/or `irrigation`, and optionally `station` and `issued`; it may have no rows.
 [[nodiscard]] Table predict(std::span<const StationRows> stations, const Table& weather, const PredictOptions& options,
-                            const Context& context);
+                            const Context& context, const RollingModel* model = nullptr);
+
+/// With the same options, predict() gives from this model what it would after training. It then needs only the newer
+/// observations, or none.
+[[nodiscard]] RollingModel fit(std::span<const StationRows> stations, const PredictOptions& options,
+                               const Context& context);
 
 /// Scores are in vol %. `weather` must be an archive, with `issued`.
 [[nodiscard]] RollingResults evaluate(std::span<const StationRows> stations, const Table& weather,

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "terracast/core/archive.hpp"
 #include "terracast/workflows/velocity/network.hpp"
 
 namespace terracast::velocity {
@@ -40,6 +41,8 @@ class Field {
   [[nodiscard]] virtual std::vector<Estimate> at(std::span<const Frame> points, Detail detail, int threads) const = 0;
   /// Worst first. Only robust methods have any.
   [[nodiscard]] virtual std::vector<Suspect> suspects() const { return {}; }
+  /// What a saved model keeps beside the stations. A method that is quick to fit keeps nothing.
+  [[nodiscard]] virtual Stored learnt() const { return {}; }
 };
 
 }  // namespace terracast::velocity

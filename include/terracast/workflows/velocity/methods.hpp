@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "terracast/core/archive.hpp"
 #include "terracast/core/context.hpp"
 #include "terracast/workflows/velocity/field.hpp"
 
@@ -13,6 +14,7 @@ namespace terracast::velocity {
 struct MethodSettings {
   std::optional<int> clusters;
   std::string assign = "blend";
+  const Stored* learnt = nullptr;  ///< What Field::learnt() gave for the same network; it replaces the search.
 
   void describe(OptionSet& options) {
     options.add("clusters", clusters, "klsc's K; chosen by three cluster indices by default")

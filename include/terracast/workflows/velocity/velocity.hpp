@@ -21,15 +21,29 @@ struct PredictOptions {
   bool strain = false;
   bool no_errors = false;
   double level = 0.95;
+  std::vector<Stored> learnt{};  ///< From a SavedModel of the same stations and method.
 
-  void describe(OptionSet& options) {
+  void describe_fit(OptionSet& options) {
     options.add("method", method, "Method to run").one_of(names_of(methods()));
     settings.describe(options);
+  }
+
+  void describe(OptionSet& options) {
+    describe_fit(options);
     options.add("strain", strain, "Add strain and rotation rates, in 1e-9 per year");
     options.add("no_errors", no_errors, "Leave out errors and intervals, which take most of the time");
     describe_level(options, level);
   }
 };
+
+struct SavedModel {
+  Table stations;
+  std::vector<Stored> learnt;  ///< For the horizontal field, then any vertical one.
+
+  void store(Archive& archive);
+};
+
+[[nodiscard]] SavedModel fit(const Table& stations, const PredictOptions& options = {}, const Context& context = {});
 
 /// One row per point, in their order: velocities in mm/yr, the field's standard errors, and the km to the nearest
 /// station. The intervals are for a new observation, with the point's own `se`, `sn` and `su` or else typical ones.

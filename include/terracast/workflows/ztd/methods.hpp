@@ -11,8 +11,9 @@
 namespace terracast::ztd {
 
 struct SpaceSettings {
-  double base_error = 0;       ///< The climatology's typical error, mm.
-  std::string_view optimizer;  ///< For a method that searches.
+  double base_error = 0;           ///< The climatology's typical error, mm.
+  std::string_view optimizer;      ///< For a method that searches.
+  const Stored* learnt = nullptr;  ///< From ResidualModel::learnt(); it replaces the training.
 };
 
 /// A method corrects a climatology: in space from other stations, ahead from a station's own past, or both.
@@ -25,6 +26,7 @@ struct Method {
   std::unique_ptr<Forecaster> (*ahead)();
   /// The variant that looks at a test station's own residuals, if the method's paper has one.
   const char* look_ahead = nullptr;
+  bool takes_new_epochs = true;  ///< Once trained, it can be given other observations.
 };
 
 [[nodiscard]] std::span<const Method> methods();

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "terracast/core/archive.hpp"
 #include "terracast/core/context.hpp"
 #include "terracast/workflows/ztd/climatology.hpp"
 
@@ -17,6 +18,8 @@ struct Record {
   std::size_t first_row = 0;  ///< In the input, from 0.
   std::vector<Time> times;
   std::vector<double> ztd;
+
+  void store(Archive& archive);
 };
 
 /// The locations in a table's `lon`, `lat`, `height` and optional `undulation` columns.

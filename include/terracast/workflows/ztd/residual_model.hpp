@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "terracast/core/archive.hpp"
 #include "terracast/workflows/ztd/climatology.hpp"
 
 /// Models of the residual: the observed total delay minus a climatology's, in mm.
@@ -40,6 +41,8 @@ class ResidualModel {
   /// @param answers  the sites' own residuals, for a protocol that looks ahead; otherwise empty.
   [[nodiscard]] virtual Corrections at(std::span<const Location> sites, std::span<const Query> queries,
                                        std::span<const Residuals> answers = {}) const = 0;
+  /// What a saved model keeps beside the observations.
+  [[nodiscard]] virtual Stored learnt() const { return {}; }
 };
 
 /// 1 up to `full`, 0 from twice that, and smooth between.

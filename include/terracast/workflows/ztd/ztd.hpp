@@ -43,12 +43,24 @@ struct CommonOptions {
 struct PredictOptions {
   std::string method = "auto";
   CommonOptions common;
+  std::optional<Stored> learnt{};  ///< From a SavedModel of the same method and climatology.
 
   void describe(OptionSet& options) {
     options.add("method", method, "Method to run").one_of(names_of(methods()));
     common.describe(options);
   }
 };
+
+/// A method in space, fitted once.
+struct SavedModel {
+  std::vector<Record> records;  ///< The training observations.
+  Stored learnt;
+
+  void store(Archive& archive);
+};
+
+[[nodiscard]] SavedModel fit(std::vector<Record> records, const Gpt3Source& gpt3, const PredictOptions& options = {},
+                             const Context& context = {});
 
 /// One row per point, in their order: `ztd` with its interval, `zhd`, `zwd` and `pwv`.
 /// @param points  `time,lat,lon,height`. With `pressure` (hPa) and `temp` (deg C), those replace the climatology's;
