@@ -5,7 +5,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 .PHONY: run build test lint format bench clean configure
 
 run: build
-	@build/terracast eop predict
+	@build/terracast demo build/demo
 
 build: configure
 	@$(IN_ENV) cmake --build --preset default -j $(JOBS) >&2

@@ -11,7 +11,7 @@ ROWS = [
     {"learn", "gp"},
     {"forecast"},
     {"evaluate"},
-    {"formats"},
+    {"formats", "report"},
     {"workflows", "data"},
     {"commands"},
     {"cli"},

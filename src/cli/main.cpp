@@ -7,7 +7,9 @@
 #include <deque>
 #include <iostream>
 
+#include "terminal.hpp"
 #include "terracast/commands/command.hpp"
+#include "terracast/commands/suggestion.hpp"
 #include "terracast/core/text.hpp"
 
 namespace terracast {
@@ -51,7 +53,7 @@ class ExamplesFirst final : public CLI::Formatter {
   }
 
  private:
-  std::string_view examples_;
+  std::string examples_;
 };
 
 struct Subcommand {
@@ -60,23 +62,52 @@ struct Subcommand {
   CLI::App* app = nullptr;
 };
 
-void report(std::string_view text) { fmt::print(stderr, "terracast: {}\n", text); }
+/// The first example of each of these commands.
+std::string first_examples(std::span<const CommandInfo> commands) {
+  std::vector<std::string_view> lines;
+  for (const CommandInfo& info : commands) lines.push_back(split(info.examples, '\n').front());
+  return fmt::to_string(fmt::join(lines, "\n"));
+}
 
-void show_progress(double fraction) {
-  constexpr int width = 40;
-  const std::string bar(static_cast<std::size_t>(std::clamp(fraction, 0.0, 1.0) * width), '=');
-  fmt::print(stderr, "\r{}", fraction >= 1 ? "\033[K" : fmt::format("[{:<{}}] {:3.0f}%", bar, width, 100 * fraction));
+/// Explains the first word that no command or option took, with the nearest name that would have done.
+void refuse_leftovers(const CLI::App& top) {
+  const CLI::App* app = &top;
+  while (app->remaining().empty() && !app->get_subcommands().empty()) app = app->get_subcommands().front();
+  if (app->remaining().empty()) return;
+  const std::string word = app->remaining().front();
+  std::vector<std::string> names;
+  if (word.starts_with('-')) {
+    for (const CLI::Option* option : app->get_options()) {
+      for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+    }
+    throw InputError("there is no option {}{}", quote(word), suggestion(word.substr(0, word.find('=')), names));
+  }
+  for (const CLI::App* command : app->get_subcommands({})) names.push_back(command->get_name());
+  if (names.empty()) return;
+  throw InputError("{} is not one of the commands {}{}", quote(word), fmt::join(names, ", "), suggestion(word, names));
+}
+
+void execute(const Subcommand& subcommand) {
+  Terminal terminal(subcommand.app->count("--quiet") == 0);
+  Command& command = *subcommand.command;
+  command.on_notice([&](const std::string& text) { terminal.notice(text); });
+  command.on_progress([&](double fraction) { terminal.progress(fraction); });
+  command.on_done([&] { terminal.end_progress(); });
+  command.execute(isatty(STDOUT_FILENO) != 0);
 }
 
 int run(int argc, char** argv) {
   CLI::App app("Predictions of the Earth from real observations, with calibrated intervals.", "terracast");
   app.set_version_flag("--version", fmt::format("terracast {}", version()));
   app.require_subcommand(0, 1);
+  app.formatter(std::make_shared<ExamplesFirst>(
+      "terracast demo first-look\nterracast eop predict --report pole.html\nterracast velocity predict --help"));
   std::deque<Subcommand> subcommands;
   for (const WorkflowInfo& workflow : workflows()) {
     CLI::App* parent = &app;
     if (!workflow.name.empty()) {
       parent = app.add_subcommand(std::string(workflow.name), std::string(workflow.summary))->require_subcommand(0, 1);
+      parent->formatter(std::make_shared<ExamplesFirst>(first_examples(workflow.commands)));
     }
     for (const CommandInfo& info : workflow.commands) {
       Subcommand& subcommand = subcommands.emplace_back(info.make());
@@ -89,13 +120,12 @@ int run(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() != 0) refuse_leftovers(app);
     return app.exit(error) == 0 ? 0 : bad_input_status;
   }
   for (const Subcommand& subcommand : subcommands) {
     if (!subcommand.app->parsed()) continue;
-    subcommand.command->on_notice(report);
-    if (isatty(STDERR_FILENO) != 0) subcommand.command->on_progress(show_progress);
-    subcommand.command->execute(isatty(STDOUT_FILENO) != 0);
+    execute(subcommand);
     return 0;
   }
   fmt::print(stderr, "{}", app.help());

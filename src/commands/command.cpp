@@ -1,11 +1,15 @@
 #include "terracast/commands/command.hpp"
 
 #include <fmt/ranges.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 #include <array>
 #include <filesystem>
 
 #include "json_output.hpp"
+#include "origin.hpp"
+#include "terracast/commands/suggestion.hpp"
 #include "terracast/core/text.hpp"
 #include "terracast/formats/netcdf.hpp"
 #include "terracast/formats/velocity.hpp"
@@ -23,6 +27,24 @@ constexpr std::string_view sidecar_suffix = ".provenance.json";
 bool is_stream(const std::string& path) {
   std::error_code unreadable;
   return path == "-" || fs::is_other(path, unreadable);
+}
+
+void check_with_suggestions(const OptionSet& options) {
+  for (const Option& option : options.all()) {
+    try {
+      option.check();
+    } catch (const InputError& error) {
+      const std::vector<std::string> values = option.values();
+      const auto unknown = std::ranges::find_if(
+          values, [&](const std::string& value) { return !std::ranges::contains(option.choices, value); });
+      throw InputError("{}{}", error.what(), unknown == values.end() ? "" : suggestion(*unknown, option.choices));
+    }
+  }
+}
+
+std::size_t terminal_width() {
+  winsize size{};
+  return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 120;
 }
 
 }  // namespace
@@ -48,6 +70,35 @@ void Command::describe_format(OptionSet& options, std::vector<std::string> forma
   options.add("format", format_, "Format of the output; by default from its name").one_of(formats_);
 }
 
+void Command::describe_report(OptionSet& options) {
+  options.add("report", report_, "Also write a page with the answer and its plots, which works offline").file();
+}
+
+void Command::make_report(const std::function<report::Page(const Context&)>& build) const {
+  if (!report_) return;
+  Context silent = context_;
+  silent.on_notice = nullptr;
+  silent.on_progress = nullptr;
+  page_ = std::make_shared<report::Page>(build(silent));
+}
+
+void Command::check_report_path() const {
+  if (!report_) return;
+  if (report_->empty() || report_->starts_with('-'))
+    throw InputError("--report needs a file's name, such as report.html");
+  std::ignore = StagedFile(*report_);  // A bad path should fail before the work is done.
+  const auto resolved = [](const std::string& path) { return fs::weakly_canonical(fs::absolute(path)); };
+  for (const std::string_view suffix : {std::string_view(), sidecar_suffix}) {
+    if (output_ && !is_stream(*report_) && resolved(*report_) == resolved(*output_ + std::string(suffix))) {
+      throw InputError("--report and -o would both write {}", *report_);
+    }
+  }
+  // As when a shell expands `--report *.csv`, and the first input becomes the report.
+  if (fs::is_regular_file(*report_) && fs::file_size(*report_) > 0 && !lower(*report_).contains(".htm")) {
+    throw InputError("--report would overwrite {}, which is not named as a page; end the name with .html", *report_);
+  }
+}
+
 std::string Command::format() const {
   if (format_) return *format_;
   const std::string name = lower(output_.value_or(""));
@@ -64,14 +115,27 @@ std::string Command::format() const {
 Result Command::run() {
   notices_.clear();
   inputs_read_.clear();
+  page_.reset();
   settle_options();
-  options().check();
+  check_with_suggestions(options());
+  check_report_path();
   context_.on_notice = [this](const std::string& text) {
     notices_.push_back(text);
     if (listener_ && !quiet_) listener_(text);
   };
   context_.on_progress = quiet_ ? nullptr : progress_;
-  return compute(context_);
+  Result result = compute(context_);
+  if (report_ && page_) {
+    report::Page page = std::move(*std::exchange(page_, nullptr));
+    add_origin(page, *this, notices_);
+    headline_ = page.answer;
+    const std::string html = report::to_html(std::move(page));
+    TextOutput output(*report_);
+    output.write(html);
+    output.commit();
+  }
+  if (done_) done_();
+  return result;
 }
 
 void Command::execute(bool aligned) {
@@ -132,7 +196,7 @@ bool Command::write_result(Result result, const std::string& path, bool aligned)
   write_csv(result.rows(), output);
   output.commit();
   if (path != "-") {
-    TextOutput screen("-");
+    TextOutput screen(scores_path_);
     write_text(answer, aligned, screen);
   }
   return false;
@@ -144,7 +208,7 @@ bool Command::write_text(const Table& table, bool aligned, TextOutput& output) {
   } else if (format() == "psvelo") {
     write_psvelo(table, output);
   } else if (aligned) {
-    write_aligned(table, output);
+    write_aligned(table, output, terminal_width());
   } else {
     write_csv(table, output);
   }
@@ -158,6 +222,9 @@ void Command::protect(const std::string& path) const {
     if (output_ && fs::equivalent(path == "-" ? "/dev/stdin" : path, *output_ + std::string(suffix), absent)) {
       throw InputError("the output would overwrite the input {}{}", *output_, suffix);
     }
+  }
+  if (std::error_code absent; report_ && fs::equivalent(path == "-" ? "/dev/stdin" : path, *report_, absent)) {
+    throw InputError("the report would overwrite the input {}", *report_);
   }
   if (is_stream(path)) {
     inputs_read_.emplace_back(path);

@@ -1,3 +1,5 @@
+#include "reports/eop.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -48,6 +50,7 @@ class Predict final : public EopCommand {
     settings_.describe(options);
     describe_fluids(options, fluids_);
     describe_formats(options);
+    describe_report(options);
   }
 
   [[nodiscard]] Result compute(const Context& context) const override {
@@ -57,7 +60,12 @@ class Predict final : public EopCommand {
     const Files files = read_files(context);
     const eop::Inputs inputs = prepare(files, settings_.choices, fluids_, context);
     if (!until()) report_age(inputs.observed[eop::Group::pole].view().end(), context);
-    if (format() == "csv") return {eop::predict(inputs, settings_, context)};
+    const Table forecast = format() == "csv" ? eop::predict(inputs, settings_, context) : Table{};
+    make_report([&](const Context& silent) {
+      return report::eop_forecast(inputs.observed,
+                                  format() == "csv" ? forecast : eop::predict(inputs, settings_, silent), settings_);
+    });
+    if (format() == "csv") return {forecast};
 
     EopFile file{eop::checked_rows(files.observed, until(), {}), eop::continuation(inputs, settings_, context), false};
     if (!file.predicted.has("x") || (format() != "finals" && !file.predicted.has("ut1_utc"))) {
@@ -82,6 +90,7 @@ class Evaluate final : public EopCommand {
     describe_fluids(options, fluids_);
     options.add("vintages", vintages_, "Archive of Bulletin A issues, to forecast from and against").file();
     options.add("truth", truth_, "Series to score against; by default the input").file();
+    describe_report(options);
   }
 
   [[nodiscard]] Result compute(const Context& context) const override {
@@ -99,7 +108,9 @@ class Evaluate final : public EopCommand {
       std::erase_if(vintages, [&](const eop::Vintage& v) { return v.cutoff() > until().value_or(Time::max()); });
       if (vintages.empty()) throw InputError("{} has no issue before --until", *vintages_);
     }
-    return scores_and_rows(eop::evaluate(inputs, truth, vintages, settings_, context), eop::decimals);
+    Results results = eop::evaluate(inputs, truth, vintages, settings_, context);
+    make_report([&](const Context&) { return report::eop_evaluation(results); });
+    return scores_and_rows(std::move(results), eop::decimals);
   }
 
  private:
@@ -200,7 +211,7 @@ WorkflowInfo eop_commands() {
           "Earth orientation: the pole, UT1, LOD, dX and dY",
           {
               {"predict", "Predict Earth orientation, with intervals, in arcsec and s",
-               "terracast eop predict\n"
+               "terracast eop predict --report pole.html\n"
                "terracast eop predict finals2000A.all --eam ESMGFZ_*.asc --format finals -o ours.all\n"
                "terracast eop predict --at 2027-03-01T12:30",
                make_command<Predict>},

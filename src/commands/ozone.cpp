@@ -1,6 +1,7 @@
 #include "terracast/workflows/ozone/ozone.hpp"
 
 #include "factories.hpp"
+#include "reports/ozone.hpp"
 #include "terracast/commands/model_command.hpp"
 #include "terracast/workflows/ozone/daily.hpp"
 
@@ -100,6 +101,7 @@ class Predict final : public OzoneCommand {
     describe_weather(options);
     describe_model(options);
     settings_.describe(options);
+    describe_report(options);
   }
 
   void settle_options() override {
@@ -115,6 +117,9 @@ class Predict final : public OzoneCommand {
     const ozone::Predicted predicted =
         fitted ? ozone::predict(setting.observations, *fitted, setting.outlook, settings, context)
                : ozone::predict(setting.observations, setting.rule, setting.outlook, settings, context);
+    make_report([&](const Context&) {
+      return report::ozone_forecast(setting.observations, fitted ? fitted->rule : setting.rule, predicted, settings);
+    });
     return {predicted.table};
   }
 
@@ -154,6 +159,7 @@ class Evaluate final : public OzoneCommand {
     describe_input(options);
     describe_weather(options);
     settings_.describe(options);
+    describe_report(options);
   }
 
   [[nodiscard]] Result compute(const Context& context) const override {
@@ -161,6 +167,9 @@ class Evaluate final : public OzoneCommand {
     const Setting setting = read_setting(false, settings.common.lat, context);
     ozone::Evaluated evaluated =
         ozone::evaluate(setting.observations, setting.rule, setting.outlook, settings, context);
+    make_report([&](const Context& silent) {
+      return report::ozone_evaluation(setting.observations, setting.rule, setting.outlook, evaluated, settings, silent);
+    });
     Table scores = std::move(evaluated.results.scores);
     return {std::move(scores), [evaluated = std::move(evaluated)] { return evaluated.rows(); }};
   }

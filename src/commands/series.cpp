@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "factories.hpp"
+#include "reports/series.hpp"
 #include "terracast/commands/model_command.hpp"
 #include "terracast/io/table_reader.hpp"
 
@@ -12,7 +13,10 @@ namespace {
 template <class Settings>
 class SeriesCommand : public ModelCommand {
  protected:
-  void describe(OptionSet& options) override { describe_input(options, true); }
+  void describe(OptionSet& options) override {
+    describe_input(options, true);
+    describe_report(options);
+  }
 
   void describe_input(OptionSet& options, bool required) {
     options.add("input", inputs_, "Tables with a time, the column and optionally a station")
@@ -52,6 +56,7 @@ class Predict final : public SeriesCommand<series::PredictOptions> {
   void describe(OptionSet& options) override {
     describe_input(options, false);
     describe_model(options);
+    describe_report(options);
   }
 
   void settle_options() override {
@@ -60,12 +65,19 @@ class Predict final : public SeriesCommand<series::PredictOptions> {
 
   [[nodiscard]] Result compute(const Context& context) const override {
     const auto fitted = model<RollingModel>();
-    return {series::predict(read_stations(context), settings(), context, fitted ? &*fitted : nullptr)};
+    const std::vector<StationRows> stations = read_stations(context);
+    Table table = series::predict(stations, settings(), context, fitted ? &*fitted : nullptr);
+    make_report([&](const Context& silent) {
+      return report::series_forecast({stations, settings().common.step}, {}, table, settings().rolling,
+                                     settings().threshold, silent);
+    });
+    return {std::move(table)};
   }
 };
 
 class FitModel final : public SeriesCommand<series::PredictOptions> {
  protected:
+  void describe(OptionSet& options) override { describe_input(options, true); }
   void settle_options() override { record_settings(); }
 
   [[nodiscard]] Result compute(const Context& context) const override {
@@ -76,7 +88,11 @@ class FitModel final : public SeriesCommand<series::PredictOptions> {
 class Evaluate final : public SeriesCommand<series::EvaluateOptions> {
  protected:
   [[nodiscard]] Result compute(const Context& context) const override {
-    RollingResults done = series::evaluate(read_stations(context), settings(), context);
+    const std::vector<StationRows> stations = read_stations(context);
+    RollingResults done = series::evaluate(stations, settings(), context);
+    make_report([&](const Context& silent) {
+      return report::series_evaluation({stations, settings().common.step}, done, settings().rolling, silent);
+    });
     return scores_and_rows(std::move(done.results), done.decimals);
   }
 };
@@ -84,7 +100,9 @@ class Evaluate final : public SeriesCommand<series::EvaluateOptions> {
 class Decompose final : public SeriesCommand<series::DecomposeOptions> {
  protected:
   [[nodiscard]] Result compute(const Context& context) const override {
-    return {series::decompose(read_stations(context), settings(), context)};
+    Table table = series::decompose(read_stations(context), settings(), context);
+    make_report([&](const Context&) { return report::series_decomposition(table, settings().common.columns.front()); });
+    return {std::move(table)};
   }
 };
 

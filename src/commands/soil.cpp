@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "factories.hpp"
+#include "reports/series.hpp"
 #include "terracast/commands/model_command.hpp"
 #include "terracast/core/soil_columns.hpp"
 #include "terracast/formats/soil.hpp"
@@ -58,13 +59,21 @@ class Predict final : public SoilCommand {
     describe_weather(options);
     describe_model(options);
     settings_.describe(options);
+    describe_report(options);
   }
 
   void settle_options() override { load_model("soil", Predict(), rolling_fit_options, {"horizon", "level"}); }
 
   [[nodiscard]] Result compute(const Context& context) const override {
     const auto fitted = model<RollingModel>();
-    return {soil::predict(read_stations(context), read_weather(), settings_, context, fitted ? &*fitted : nullptr)};
+    const std::vector<StationRows> stations = read_stations(context);
+    const Table weather = read_weather();
+    Table table = soil::predict(stations, weather, settings_, context, fitted ? &*fitted : nullptr);
+    make_report([&](const Context& silent) {
+      return report::series_forecast({stations, settings_.common.step, true}, weather, table, settings_.rolling,
+                                     settings_.threshold, silent);
+    });
+    return {std::move(table)};
   }
 
  private:
@@ -94,11 +103,16 @@ class Evaluate final : public SoilCommand {
     SoilCommand::describe(options);
     describe_weather(options);
     settings_.describe(options);
+    describe_report(options);
   }
 
   [[nodiscard]] Result compute(const Context& context) const override {
-    return scores_and_rows(soil::evaluate(read_stations(context), read_weather(), settings_, context).results,
-                           soil::decimals);
+    const std::vector<StationRows> stations = read_stations(context);
+    RollingResults done = soil::evaluate(stations, read_weather(), settings_, context);
+    make_report([&](const Context& silent) {
+      return report::series_evaluation({stations, settings_.common.step, true}, done, settings_.rolling, silent);
+    });
+    return scores_and_rows(std::move(done.results), soil::decimals);
   }
 
  private:

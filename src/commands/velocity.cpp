@@ -1,6 +1,7 @@
 #include "terracast/workflows/velocity/velocity.hpp"
 
 #include "factories.hpp"
+#include "reports/velocity.hpp"
 #include "terracast/commands/model_command.hpp"
 #include "terracast/formats/velocity.hpp"
 #include "terracast/workflows/velocity/clusters.hpp"
@@ -46,6 +47,7 @@ class Predict final : public VelocityCommand {
     grid_.describe(options);
     settings_.describe(options);
     describe_format(options, {"csv", "psvelo", "netcdf"});
+    describe_report(options);
   }
 
   void settle_options() override {
@@ -64,8 +66,14 @@ class Predict final : public VelocityCommand {
     const Table stations = fitted ? fitted->stations : read_stations(context);
     velocity::PredictOptions settings = settings_;
     if (fitted) settings.learnt = fitted->learnt;
-    if (on_grid) return {velocity::predict_grid(stations, grid_, settings, context)};
-    return {velocity::predict_at(stations, points_ ? read({*points_}, read_points) : stations, settings, context)};
+    if (on_grid) {
+      Gridded field = velocity::predict_grid(stations, grid_, settings, context);
+      make_report([&](const Context& silent) { return report::velocity_on_grid(stations, field, settings, silent); });
+      return {std::move(field)};
+    }
+    Table table = velocity::predict_at(stations, points_ ? read({*points_}, read_points) : stations, settings, context);
+    make_report([&](const Context& silent) { return report::velocity_at_points(stations, table, settings, silent); });
+    return {std::move(table)};
   }
 
  private:
@@ -96,10 +104,15 @@ class Evaluate final : public VelocityCommand {
   void describe(OptionSet& options) override {
     VelocityCommand::describe(options);
     settings_.describe(options);
+    describe_report(options);
   }
 
   [[nodiscard]] Result compute(const Context& context) const override {
-    return scores_and_rows(velocity::evaluate(read_stations(context), settings_, context), velocity::decimals);
+    const Table stations = read_stations(context);
+    Results results = velocity::evaluate(stations, settings_, context);
+    make_report(
+        [&](const Context& silent) { return report::velocity_evaluation(stations, results, settings_, silent); });
+    return scores_and_rows(std::move(results), velocity::decimals);
   }
 
  private:

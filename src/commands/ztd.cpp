@@ -3,6 +3,7 @@
 #include <array>
 
 #include "factories.hpp"
+#include "reports/ztd.hpp"
 #include "terracast/commands/model_command.hpp"
 #include "terracast/data/datasets.hpp"
 #include "terracast/data/locate.hpp"
@@ -106,6 +107,7 @@ class Predict final : public ZtdCommand {
     settings_.describe(options);
     describe_climatology(options);
     describe_format(options, {"csv", "netcdf"});
+    describe_report(options);
   }
 
   void settle_options() override {
@@ -124,18 +126,27 @@ class Predict final : public ZtdCommand {
     ztd::PredictOptions settings = settings_;
     std::vector<ztd::Record> records = read_records(settings.common.train, true, context);
     if (auto fitted = model<ztd::SavedModel>()) use_model(std::move(*fitted), records, settings, context);
-    if (horizon_) return {ztd::predict_ahead(records, *horizon_, gpt3(context), settings, context)};
+    if (horizon_) {
+      Table table = ztd::predict_ahead(records, *horizon_, gpt3(context), settings, context);
+      make_report([&](const Context&) { return report::ztd_ahead(records, table, settings); });
+      return {std::move(table)};
+    }
+    const std::vector<Site> network = report::sites_of(records);
     const bool above_sea = orthometric() || orthometric_targets_;
     if (points_) {
       Table points = read({*points_}, read_ztd_points);
       if (points.has("time") && time_) throw InputError("--time: the points have times of their own");
       if (!points.has("time")) points.columns.push_back({"time", Times(points.rows(), time_for(records))});
-      return {ztd::predict_at(std::move(records), points, above_sea, gpt3(context), settings, context)};
+      Table table = ztd::predict_at(std::move(records), points, above_sea, gpt3(context), settings, context);
+      make_report([&](const Context&) { return report::ztd_at_points(network, table, settings); });
+      return {std::move(table)};
     }
     const Grid grid = make_grid(region_.value_or(Region{}), spacing_.value_or(Spacing{}), context);
     const Time time = time_for(records);
-    return {ztd::predict_grid(std::move(records), grid, heights(grid, height_.value_or(""), context), above_sea, time,
-                              gpt3(context), settings, context)};
+    Gridded field = ztd::predict_grid(std::move(records), grid, heights(grid, height_.value_or(""), context), above_sea,
+                                      time, gpt3(context), settings, context);
+    make_report([&](const Context&) { return report::ztd_on_grid(network, field, settings); });
+    return {std::move(field)};
   }
 
  private:
@@ -204,13 +215,17 @@ class Evaluate final : public ZtdCommand {
     describe_input(options, true);
     settings_.describe(options);
     describe_climatology(options);
+    describe_report(options);
   }
 
   [[nodiscard]] Result compute(const Context& context) const override {
     ztd::EvaluateOptions settings = settings_;
-    settings.keep_predictions = has_output();
+    settings.keep_predictions = has_output() || wants_report();
     std::vector<ztd::Record> records = read_records(settings.common.train, false, context);
-    return scores_and_rows(ztd::evaluate(std::move(records), gpt3(context), settings, context), ztd::decimals);
+    const std::vector<Site> network = report::sites_of(records);
+    Results results = ztd::evaluate(std::move(records), gpt3(context), settings, context);
+    make_report([&](const Context&) { return report::ztd_evaluation(network, results, settings); });
+    return scores_and_rows(std::move(results), ztd::decimals);
   }
 
  private:

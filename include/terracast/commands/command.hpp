@@ -20,6 +20,10 @@
 
 namespace terracast {
 
+namespace report {
+struct Page;
+}
+
 using Paths = std::vector<std::string>;
 
 struct Result {
@@ -38,7 +42,7 @@ class Command {
 
   /// The command's own options, then those that all share.
   [[nodiscard]] OptionSet options();
-  /// Checks the options and runs.
+  /// Checks the options and runs. It writes the `report`, if one is asked for, and no other file.
   [[nodiscard]] Result run();
   /// Runs, and writes the result where the options say. Where the format has no room for provenance(), that goes to
   /// `FILE.provenance.json`, or for standard output into a notice.
@@ -49,6 +53,12 @@ class Command {
 
   void on_notice(std::function<void(const std::string&)> listener) { listener_ = std::move(listener); }
   void on_progress(std::function<void(double)> listener) { progress_ = std::move(listener); }
+  /// Hears that the work is over, before any result is printed.
+  void on_done(std::function<void()> listener) { done_ = std::move(listener); }
+  /// Where execute() puts the scores when `-o` takes the rows; standard output by default.
+  void send_scores_to(std::string path) { scores_path_ = std::move(path); }
+  /// The opening sentences of the last run's report, if it had one.
+  [[nodiscard]] const std::string& headline() const { return headline_; }
 
  protected:
   virtual void describe(OptionSet& options) = 0;
@@ -62,6 +72,7 @@ class Command {
   [[nodiscard]] LineReader open(const std::string& path) const { return open(path, reading_); }
   [[nodiscard]] LineReader open(const std::string& path, const ReadOptions& options) const;
   [[nodiscard]] bool has_output() const { return output_.has_value(); }
+  [[nodiscard]] bool wants_json() const { return json_; }
   /// Reads the files into one table.
   [[nodiscard]] Table read(const std::vector<std::string>& paths,
                            const std::function<Table(LineReader&)>& reader) const;
@@ -71,12 +82,20 @@ class Command {
   /// From `--format`, or else from the output's name.
   [[nodiscard]] std::string format() const;
 
+  /// Declares `--report`. compute() must then call make_report().
+  void describe_report(OptionSet& options);
+  [[nodiscard]] bool wants_report() const { return report_.has_value(); }
+  /// If a report is wanted, builds it for run() to write.
+  /// @param build  gets a context without listeners, for any further work.
+  void make_report(const std::function<report::Page(const Context& silent)>& build) const;
+
  private:
   struct Input {
     std::string path;
     Sha256 checksum{};
   };
 
+  void check_report_path() const;
   /// These return whether the output holds the provenance.
   bool write_result(Result result, const std::string& path, bool aligned);
   bool write_text(const Table& table, bool aligned, TextOutput& output);
@@ -86,11 +105,16 @@ class Command {
   std::optional<std::string> format_;
   ReadOptions reading_;
   std::optional<std::string> output_;
+  std::optional<std::string> report_;
+  std::string scores_path_ = "-";
   bool json_ = false;
   bool quiet_ = false;
   std::function<void(const std::string&)> listener_;
   std::function<void(double)> progress_;
+  std::function<void()> done_;
   std::vector<std::string> notices_;
+  mutable std::shared_ptr<report::Page> page_;
+  std::string headline_;
   mutable std::deque<Input> inputs_read_;
 };
 
