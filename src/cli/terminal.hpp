@@ -61,7 +61,7 @@ class Terminal {
   }
 
   /// Ends by the signal itself, so that a calling shell script stops too.
-  void stop_process(int number) {
+  void stop_process(int number) const {
     abandon_staged_files();
     std::signal(number, SIG_DFL);
     std::fputs(bar_is_drawn_ ? "\r\033[Kterracast: stopped\n" : "terracast: stopped\n", stderr);

@@ -58,7 +58,7 @@ Table delays(Random& random) {
                        random.uniform(0, turn));
   }
   Times times;
-  for (int hour = 0; hour < 21 * 24; ++hour) times.push_back(std::chrono::sys_days{2024y / 6 / 1} + hour * 1h);
+  for (int hour = 0; hour < 21 * 24; ++hour) times.emplace_back(std::chrono::sys_days{2024y / 6 / 1} + hour * 1h);
   TableBuilder table;
   for (int station = 0; station < 36; ++station) {
     const double lat = random.uniform(44.6, 47.6);

@@ -32,10 +32,11 @@ std::string element(std::string_view tag, std::string_view text, std::string_vie
   return fmt::format("<{0}{1}>{2}</{0}>\n", tag, kind.empty() ? "" : fmt::format(" class=\"{}\"", kind), escaped(text));
 }
 
-std::string cell_of(const Column& column, std::size_t row) {
+std::string cell_of(const Column& column, std::size_t row, bool dates_only) {
   if (const auto* texts = std::get_if<Texts>(&column.cells)) return (*texts)[row];
   if (const auto* times = std::get_if<Times>(&column.cells)) {
-    return (*times)[row] == no_time ? "" : format_time((*times)[row]);
+    if ((*times)[row] == no_time) return "";
+    return dates_only ? format_date((*times)[row]) : format_timestamp((*times)[row]);
   }
   const double value = std::get<Numbers>(column.cells)[row];
   if (std::isnan(value)) return column.empty_text;
@@ -53,10 +54,15 @@ std::string html_of(const Table& table) {
   for (const Column& column : table.columns) html += fmt::format("<th{}>{}", side(column), escaped(column.name));
   html += "</thead>\n";
   const std::size_t rows = std::min({table.rows(), most_rows, most_cells / table.columns.size() + 1});
+  const bool dates_only = std::ranges::all_of(table.columns, [](const Column& column) {
+    const auto* times = std::get_if<Times>(&column.cells);
+    return times == nullptr ||
+           std::ranges::all_of(*times, [](Time time) { return time == no_time || is_midnight(time); });
+  });
   for (std::size_t row = 0; row < rows; ++row) {
     std::string cells;
     for (const Column& column : table.columns) {
-      cells += fmt::format("<td{}>{}", side(column), escaped(cell_of(column, row)));
+      cells += fmt::format("<td{}>{}", side(column), escaped(cell_of(column, row, dates_only)));
     }
     html += fmt::format("<tr{}>{}\n", looks_ahead(cells) ? " class=\"look-ahead\"" : "", cells);
   }

@@ -3,6 +3,7 @@
 
 const { plots, coasts } = JSON.parse(document.getElementById("data").textContent);
 const figures = [...document.querySelectorAll("figure")];
+const day = 86400e3; // ms
 const ink = "#1d2329";
 // ColorBrewer's RdBu, from blue to red.
 const diverging = ["#2166ac", "#67a9cf", "#d1e5f0", "#f7f7f7", "#fddbc7", "#ef8a62", "#b2182b"].map((c, i) => [i / 6, c]);
@@ -15,6 +16,14 @@ const isLying = (plot) => plot.y.categories.length > 0;
 const stretchOf = (map) => 1 / Math.max(Math.cos(((map.south + map.north) * Math.PI) / 360), 0.15);
 // Degrees of latitude that the key's arrow is long.
 const keyLength = (map) => 0.065 * Math.max((map.east - map.west) / stretchOf(map), map.north - map.south);
+
+const valuesOf = (layers, ...lists) => layers.flatMap((layer) => lists.flatMap((list) => layer[list] ?? [])).filter((v) => v !== null);
+
+// A range that holds the values, with margins as shares of it.
+function padded(values, below, above) {
+  const [least, most] = [Math.min, Math.max].map((pick) => values.reduce((a, b) => pick(a, b), values[0]));
+  return [least - below * (most - least), most + above * (most - least)];
+}
 
 // Collects lines that one trace draws, with breaks between them.
 class Path {
@@ -99,7 +108,8 @@ function tracesOf(layer, plot) {
     case "bars": {
       const marker = { color: layer.colour, line: { width: 0 }, pattern: { shape: layer.looksAhead ? "/" : "" } };
       const bars = { ...common, type: "bar", marker, textposition: "outside", cliponaxis: false, constraintext: "none" };
-      if (layer.lo) bars.error_y = errorBars(layer, layer.y);
+      if (plot.x.isTime) bars.width = (layer.hanging ? 1 : 0.6) * day;
+      if (layer.lo) Object.assign(bars, { error_y: errorBars(layer, layer.y), marker: { color: `${layer.colour}b8` } });
       return [{ ...bars, orientation: isLying(plot) ? "h" : "v", yaxis: layer.hanging ? "y2" : "y" }];
     }
     case "points": {
@@ -142,17 +152,20 @@ function frameMap(plot, layout, traces, width) {
   Object.assign(layout.yaxis, { range: [map.south, map.north], constrain: "domain", mirror: true, scaleanchor: "x", scaleratio: stretch });
   const coloured = plot.layers.some((layer) => layer.value);
   const aspect = ((map.north - map.south) * stretch) / (map.east - map.west);
-  layout.height = 125 + Math.min(Math.max(aspect * (width - (coloured ? 140 : 70)), 110), 520);
+  layout.height = 125 + Math.min(Math.max(aspect * (width - (coloured ? 140 : 70)), 110), 560);
   const coast = { ...coasts[map.coast], mode: "lines", hoverinfo: "skip", showlegend: false };
   const onField = plot.layers[0]?.mark === "field";
-  traces.splice(onField ? 1 : 0, 0, { ...coast, line: { color: onField ? ink : "#8a949e", width: 0.8 } });
+  const pens = onField ? [{ color: "#ffffffb0", width: 1.8 }, { color: ink, width: 0.7 }] : [{ color: "#8a949e", width: 0.8 }];
+  traces.splice(onField ? 1 : 0, 0, ...pens.map((line) => ({ ...coast, line })));
   if (!key.unit) return;
-  const [x, y] = [map.west + 0.03 * (map.east - map.west), map.south + 0.045 * (map.north - map.south)];
-  const tip = x + keyLength(map) * stretch;
+  layout.margin.t += 16;
+  layout.height += 16;
+  const tail = map.west + 0.01 * (map.east - map.west);
+  const tip = { x: tail + keyLength(map) * stretch, y: 1, yref: "y domain", yanchor: "middle", yshift: 10 };
   const arrowhead = plot.layers.some((layer) => layer.mark === "arrows") ? 2 : 0;
   layout.annotations.push(
-    { x: tip, y, ax: x, ay: y, axref: "x", ayref: "y", text: "", arrowhead, arrowwidth: 1.5, arrowcolor: ink },
-    { x: tip, y, xanchor: "left", xshift: 3, showarrow: false, text: `${key.size} ${plain(key.unit)}`, bgcolor: "#ffffffd0" },
+    { ...tip, ax: tail, ay: 0, axref: "x", text: "", arrowhead, arrowwidth: 1.5, arrowcolor: ink },
+    { ...tip, xanchor: "left", xshift: 3, showarrow: false, text: `${key.size} ${plain(key.unit)}` },
   );
 }
 
@@ -166,8 +179,8 @@ function draw(figure) {
   const layout = {
     title: { text: plain(plot.title), font: { size: 14, weight: 600 }, x: 0, xref: "container", xanchor: "left", pad: { l: 4 } },
     font: { family: "Helvetica Neue, Arial, sans-serif", size: 12, color: ink },
-    height: isLying(plot) ? 110 + 26 * plot.y.categories.length : plot.equalScales ? Math.min(width + 20, 520) : 290,
-    margin: { l: 58, r: 14, t: 34, b: 44 },
+    height: isLying(plot) ? 110 + 26 * plot.y.categories.length : plot.equalScales ? Math.min(width + 20, 520) : 300,
+    margin: { l: 58, r: 14, t: 34, b: plot.x.isTime ? 30 : 44 },
     xaxis: axisOf(plot.x),
     yaxis: axisOf(plot.y),
     showlegend: named.length > 0,
@@ -193,18 +206,24 @@ function draw(figure) {
     if (room > 0) layout.xaxis.range = [least < 0 ? least - room : 0, most + room];
     Object.assign(layout.xaxis, { zeroline: true, zerolinecolor: "#8a949e" });
   }
-  const steps = plot.layers.flatMap((layer) => layer.x);
+  const steps = valuesOf(plot.layers, "x");
   if (!plot.x.isTime && !isLying(plot) && !plot.map && steps.every((x) => Number.isInteger(x) && Math.abs(x) <= 8)) layout.xaxis.dtick = 1;
-  if (plot.equalScales) layout.yaxis.scaleanchor = "x";
+  if (plot.x.isTime && plot.layers.every((layer) => layer.mark === "bars")) Object.assign(layout.xaxis, { dtick: day, tickformat: "%a<br>%e %b" });
+  if (plot.equalScales) {
+    layout.xaxis.range = padded(valuesOf(plot.layers, "x"), 0.04, 0.04);
+    Object.assign(layout.yaxis, { range: padded(valuesOf(plot.layers, "y"), 0.04, 0.04), scaleanchor: "x" });
+  }
   if (plot.hangingLabel) {
-    const most = Math.max(1, ...plot.layers.filter((layer) => layer.hanging).flatMap((layer) => layer.y));
+    const most = Math.max(1, ...valuesOf(plot.layers.filter((layer) => layer.hanging), "y"));
+    const standing = valuesOf(plot.layers.filter((layer) => !layer.hanging), "y", "lo", "hi");
+    layout.yaxis.range = padded([...standing, ...plot.guides.map(({ y }) => y)], 0.05, 0.3);
     layout.yaxis2 = { ...axisOf({ ...plot.y, label: plot.hangingLabel }), overlaying: "y", side: "right", showgrid: false, tickmode: "auto", range: [3 * most, 0] };
   }
   if (plot.map) frameMap(plot, layout, traces, width);
   layout.height += 22 * legendLines;
   area.style.height = `${layout.height}px`;
   const modeBarButtons = [["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", "resetScale2d"]];
-  return Plotly.react(area, traces, { ...layout, width }, { displaylogo: false, modeBarButtons });
+  return Plotly.react(area, traces, { ...layout, width }, { displaylogo: false, displayModeBar: true, modeBarButtons });
 }
 
 // One plot at a time, so that the page can be read meanwhile.

@@ -28,8 +28,8 @@ class Palette {
       }
     }
     for (const std::string& method : methods.levels()) {
-      if (const std::string own = usual_colour(family_of(method)); !own.empty() && !is_used(own))
-        colours_[method] = own;
+      const std::string own = usual_colour(family_of(method));
+      if (!own.empty() && (method == family_of(method) || !is_used(own))) colours_[method] = own;
     }
     std::size_t next = 2;
     for (const std::string& method : methods.levels()) {

@@ -39,13 +39,32 @@ double p_value(const Trial& method, const Trial& other) {
   }
 }
 
-std::vector<Entrant> ranking(const Study& study, const std::string& variable) {
-  std::vector<Entrant> entrants;
+/// The causal trials, cut to the cases that all have, so that none wins by covering only the easy ones.
+std::vector<Trial> on_shared_cases(const Study& study, const std::string& variable) {
+  const auto key = [](const Prediction& p) { return std::tuple(p.cutoff, p.site, p.time, p.lead); };
+  std::vector<Trial> trials;
   for (const Trial* trial : study.trials_of(variable)) {
     if (looks_ahead(trial->method)) continue;
+    auto& rows = trials.emplace_back(*trial).predictions;
+    std::erase_if(rows, [](const Prediction& p) { return std::isnan(p.value - p.observed); });
+    std::ranges::sort(rows, {}, key);
+  }
+  const auto cut = [&](Trial& trial, const Trial& to) {
+    std::vector<Prediction> shared;
+    std::ranges::set_intersection(trial.predictions, to.predictions, std::back_inserter(shared), {}, key, key);
+    if (!shared.empty()) trial.predictions = std::move(shared);
+  };
+  for (const Trial& other : trials | std::views::drop(1)) cut(trials.front(), other);
+  for (Trial& other : trials | std::views::drop(1)) cut(other, trials.front());
+  return trials;
+}
+
+std::vector<Entrant> ranking(std::span<const Trial> trials) {
+  std::vector<Entrant> entrants;
+  for (const Trial& trial : trials) {
     Score score;
-    for (const Prediction& prediction : trial->predictions) score.add(prediction);
-    entrants.emplace_back(trial, score.mae());
+    for (const Prediction& prediction : trial.predictions) score.add(prediction);
+    entrants.emplace_back(&trial, score.mae());
   }
   std::ranges::stable_sort(entrants, {}, &Entrant::mae);
   return entrants;
@@ -64,8 +83,10 @@ std::string margin_text(std::span<const Duel> duels, std::string_view role) {
   }
   const auto [least, most] = std::ranges::minmax(duels | std::views::transform(&Duel::gain));
   const auto significant = std::ranges::count_if(duels, [](const Duel& duel) { return duel.p < 1 - confidence; });
-  return fmt::format("{} to {} below that of {} (significant for {} of {})", percent(least), percent(most), whom,
-                     significant, duels.size());
+  std::string verdict = fmt::format("significant in {} of {}", significant, duels.size());
+  if (significant == 0) verdict = "not significant";
+  if (significant == std::ssize(duels)) verdict = "significant in each";
+  return fmt::format("{} to {} below that of {} ({})", percent(least), percent(most), whom, verdict);
 }
 
 std::string answer_of(std::vector<Duel> with_next, std::vector<Duel> with_baseline) {
@@ -116,8 +137,9 @@ Page verdict_page(std::string title, const Study& study, const Table& scores) {
   std::vector<Duel> with_next;
   std::vector<Duel> with_baseline;
   TableBuilder table;
+  std::vector<std::vector<Trial>> trials;  // The duels point into these.
   for (const std::string& variable : study.variables()) {
-    const std::vector<Entrant> entrants = ranking(study, variable);
+    const std::vector<Entrant> entrants = ranking(trials.emplace_back(on_shared_cases(study, variable)));
     if (entrants.size() < 2) continue;
     const Entrant& best = entrants.front();
     const auto family = [](const Entrant& entrant) { return family_of(entrant.trial->method); };
@@ -144,7 +166,7 @@ Page verdict_page(std::string title, const Study& study, const Table& scores) {
   }
   page.tables.push_back(
       {"Winners", table.finish(),
-       "Mean absolute error over all leads and stations. The test is Diebold and Mariano's, at the 5% "
+       "Mean absolute error over the cases that all methods predicted. The test is Diebold and Mariano's, at the 5% "
        "level; it does not allow for the winner having been picked from several."});
   page.tables.push_back({"Scores", scores,
                          "Bias is predicted minus observed. Coverage is the share of observations inside their "

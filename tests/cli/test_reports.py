@@ -128,11 +128,11 @@ def test_the_demo_keeps_files_that_are_not_its_own(terracast):
 
 def test_the_verdict_agrees_with_the_scores_and_with_compare(demo):
     scores = list(csv.DictReader((demo.pages / "ztd-evaluate-scores.csv").read_text().splitlines()))
-    auto, baseline = (float(row["mae"]) for row in scores)
+    auto, rival, baseline = (float(row["mae"]) for row in scores)
     [answer] = texts(demo.pages / "ztd-evaluate.html", "answer")
-    assert f"auto wins in ztd. Its mean absolute error, {auto:.2f} mm, is {1 - auto / baseline:.0%} below" in answer
-    assert float(demo.table("compare", demo.pages / "ztd-evaluate.csv")[0]["dm_p"]) < 0.001
-    assert "unb3m (significant, p < 0.001)" in answer
+    assert f"auto wins in ztd. Its mean absolute error, {auto:.2f} mm, is {1 - auto / rival:.0%} below" in answer
+    assert float(demo.table("compare", demo.pages / "ztd-evaluate.csv", "--baseline", "unb3m")[0]["dm_p"]) < 0.001
+    assert f"{1 - auto / baseline:.0%} below that of the baseline, unb3m (significant, p < 0.001)" in answer
 
 
 def test_look_ahead_is_marked_and_never_wins(demo):
@@ -152,12 +152,15 @@ def test_each_method_keeps_its_colour(demo):
     assert colours["tvfemd-fln"] == colours["tvfemd-fln (look-ahead)"] != colours["auto"]
 
 
-def test_a_close_result_is_not_called_significant(terracast):
+@pytest.mark.parametrize(("level", "verdict"), [(0.95, "significant"), (0.99, "not significant")])
+def test_significance_follows_the_level(terracast, level, verdict):
     draw = random.Random(3)
     rows = [f"{method},v,S{i},0,{draw.gauss(0, 1):.3f}" for method in "ab" for i in range(30)]
-    page = report(terracast, "compare", terracast.write("r.csv", ["method,variable,station,observed,value", *rows]))
+    terracast.write("r.csv", ["method,variable,station,observed,value", *rows])
+    page = report(terracast, "compare", "r.csv", "--level", level)
     p = float(terracast.table("compare", "r.csv")[0]["dm_p"])
-    assert f"(not significant, p = {p:.3f})" in texts(page, "answer")[0]
+    assert 0.01 < p < 0.05
+    assert f"({verdict}, p = {p:.3f})" in texts(page, "answer")[0]
 
 
 def test_a_report_changes_no_result_and_records_its_input(terracast, pole):

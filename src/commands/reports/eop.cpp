@@ -138,7 +138,7 @@ Page eop_forecast(const eop::Orientation& observed, const Table& forecast, const
 Page eop_evaluation(const Results& results) {
   const Study study{&results.predictions, std::string(eop::baseline), unit_of};
   Page page = verdict_page("Earth orientation: methods on past cutoffs", study, results.scores);
-  page.figures = {errors_by_lead(study), gain_by_lead(study), window_study(study), causal_beside_look_ahead(study)};
+  page.figures = {window_study(study), errors_by_lead(study), gain_by_lead(study), causal_beside_look_ahead(study)};
   return page;
 }
 

@@ -12,24 +12,24 @@ namespace terracast::report {
 namespace {
 
 constexpr auto unit = "µg/m³";
-constexpr auto ozone_label = "Ozone, 8-hour maximum (µg/m³)";
+constexpr auto ozone_label = "8-hour maximum (µg/m³)";
 constexpr std::size_t days_shown = 30;
 
-/// The usual order of index colours, in shades that darken steadily and so need no colour vision.
+/// The usual order of index colours, in shades that mostly darken with the class; the legend names them too.
 std::string index_colour(double index, std::string_view rule) {
   static constexpr std::array colours{"#9eff91", "#ffc905", "#ff8205", "#f02200", "#890997", "#640015"};
   const double band = rule == "eu" ? index - 1 : std::min(std::ceil(index / 50) - 1, 4.0);
   return colours[static_cast<std::size_t>(std::clamp(band, 0.0, 5.0))];
 }
 
-/// China's classes with their English names.
+/// China's classes in English, since not every reader has the font. The table keeps their own names.
 std::string class_name(const std::string& name) {
   static const std::map<std::string, std::string> english{{"优", "excellent"},
                                                           {"良", "good"},
                                                           {"轻度污染", "lightly polluted"},
                                                           {"中度污染", "moderately polluted"},
                                                           {"重度污染", "heavily polluted"}};
-  return english.contains(name) ? fmt::format("{} {}", name, english.at(name)) : name;
+  return english.contains(name) ? english.at(name) : name;
 }
 
 std::string chance_text(double p) {

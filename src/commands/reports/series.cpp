@@ -18,6 +18,7 @@ namespace {
 
 constexpr std::size_t rows_decomposed = 1000;
 constexpr std::size_t most_variables_told = 3;
+constexpr auto rain_colour = "#56b4e980";
 
 std::vector<std::string> stations_in(const Table& table) {
   return table.has("station") ? table.texts("station").levels() : std::vector<std::string>{""};
@@ -130,15 +131,17 @@ Figure convergence(std::span<const Fit> fits) {
   std::map<std::pair<std::uint32_t, std::size_t>, Plot> plots;
   for (const Fit& fit : fits) {
     if (fit.report.convergence.empty()) continue;
-    labels.push_back(fit.label);
+    // Looking ahead lowers the fitness so far that it would flatten the other curves.
+    const std::string name = fit.label + (looks_ahead(fit.method) ? " (look-ahead)" : "");
+    labels.push_back(name);
     const std::uint32_t view = labels.code(labels.size() - 1);
     for (std::size_t c = 0; c < fit.report.convergence.size() && view < most_views; ++c) {
       const Numbers& best = fit.report.convergence[c];
       if (best.empty()) continue;
-      const Plot empty{.title = fmt::format("{}, component {}", fit.label, c + 1),
+      const Plot empty{.title = fmt::format("{}, component {}", name, c + 1),
                        .x = {"Iteration"},
                        .y = {"Best fitness (lower is better)"},
-                       .view = fit.label};
+                       .view = name};
       plots.try_emplace({view, c}, empty)
           .first->second.layers.push_back(
               {.name = fit.method, .x = {std::from_range, std::views::iota(1UZ, best.size() + 1)}, .y = best});
@@ -148,6 +151,40 @@ Figure convergence(std::span<const Fit> fits) {
   if (labels.levels().size() > most_views)
     figure.caption += fmt::format(" Thinned to the first {} series.", most_views);
   return figure;
+}
+
+/// The readings before a forecast: five times its length, and at least 60.
+Table lead_up(const Readings& readings, const std::string& station, const Times& ahead, Time cutoff) {
+  constexpr std::size_t fewest = 60;
+  const auto own = std::ranges::find(readings.stations, station, &StationRows::name);
+  if (own == readings.stations.end()) return {{{"time", Times{}}}};
+  const Table known = rows_until(own->rows, cutoff);
+  const Time enough = known.rows() > fewest ? known.times("time")[known.rows() - fewest - 1] : no_time;
+  return between(known, std::min(enough, cutoff - 5 * (ahead.back() - ahead.front())), cutoff);
+}
+
+/// @param rows  the station's own forecast.
+std::vector<Plot> station_plots(const std::string& station, const Readings& readings, const Table& weather,
+                                const Table& rows, const RollingPredictOptions& options,
+                                std::optional<double> threshold) {
+  const Times& ahead = rows.times("time");
+  const Time cutoff = std::min(ahead.front() - Duration{1}, options.common.until.value_or(Time::max()));
+  const Table past = lead_up(readings, station, ahead, cutoff);
+  const Time last_read = past.rows() > 0 ? past.times("time").back() : cutoff;
+  std::vector<Plot> plots;
+  for (const std::string& name : variables_in(rows)) {
+    Plot& plot =
+        plots.emplace_back(time_plot(label(station, name), with_unit(name, readings.is_soil ? soil_unit(name) : "")));
+    plot.view = station;
+    if (past.has(name)) plot.layers.push_back(observed_line(past.times("time"), past.numbers(name)));
+    plot.layers.push_back(forecast_line(options.method, rows, name));
+    if (threshold && rows.has(name + "_p_below")) plot.guides.push_back({*threshold, "threshold"});
+    if (readings.is_soil) add_rain(plot, "rain", past, rain_colour);
+    if (weather.rows() == 0) continue;
+    const Table expected = known_at(rows_of_station(weather, station), last_read);
+    add_rain(plot, "forecast rain", between(expected, last_read, ahead.back()), "#44aa9980");
+  }
+  return plots;
 }
 
 }  // namespace
@@ -160,30 +197,8 @@ Page series_forecast(const Readings& readings, const Table& weather, const Table
                                        views_note(stations.size())),
                 .wide = true};
   for (const std::string& station : stations | std::views::take(most_views)) {
-    const Table rows = rows_with(forecast, "station", station);
-    const Times& ahead = rows.times("time");
-    const Time cutoff = std::min(ahead.front() - Duration{1}, options.common.until.value_or(Time::max()));
-    Table past{{{"time", Times{}}}};
-    if (const auto own = std::ranges::find(readings.stations, station, &StationRows::name);
-        own != readings.stations.end()) {
-      const Table known = rows_until(own->rows, cutoff);
-      const Time enough = known.rows() > 60 ? known.times("time")[known.rows() - 60] : no_time;
-      past = between(known, std::min(enough, cutoff - 5 * (ahead.back() - ahead.front())), cutoff);
-    }
-    for (const std::string& name : variables_in(rows)) {
-      Plot& plot = figure.plots.emplace_back(
-          time_plot(label(station, name), with_unit(name, readings.is_soil ? soil_unit(name) : "")));
-      plot.view = station;
-      if (past.has(name)) plot.layers.push_back(observed_line(past.times("time"), past.numbers(name)));
-      plot.layers.push_back(forecast_line(options.method, rows, name));
-      if (threshold && rows.has(name + "_p_below")) plot.guides.push_back({*threshold, "threshold"});
-      if (!readings.is_soil) continue;
-      add_rain(plot, "rain", past, "#56b4e980");
-      if (weather.rows() == 0) continue;
-      const Table expected =
-          known_at(rows_of_station(weather, station), past.rows() > 0 ? past.times("time").back() : cutoff);
-      add_rain(plot, "forecast rain", between(expected, cutoff, ahead.back()), "#44aa9980");
-    }
+    figure.plots.append_range(
+        station_plots(station, readings, weather, rows_with(forecast, "station", station), options, threshold));
   }
   const std::vector<std::string> first = variables_in(rows_with(forecast, "station", stations.front()));
   return {.title = readings.is_soil ? "Soil moisture forecast" : "Series forecast",
@@ -209,7 +224,7 @@ Page series_evaluation(const Readings& readings, const RollingResults& done, con
     const Numbers& shown = plot.layers.back().x;
     if (!readings.is_soil || own == readings.stations.end() || shown.empty()) continue;
     const auto time = [](double x) { return Time{Duration{std::llround(x)}}; };
-    add_rain(plot, "rain", between(own->rows, time(shown.front()), time(shown.back())), "#56b4e980");
+    add_rain(plot, "rain", between(own->rows, time(shown.front()), time(shown.back())), rain_colour);
   }
   page.figures = {
       errors_by_lead(study),  gain_by_lead(study),

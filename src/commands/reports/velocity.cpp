@@ -190,6 +190,7 @@ Page field_page(const Table& stations, const Table* points, const Gridded* grid,
        "Ellipses are 95% regions. Residuals are modelled minus observed, at their own scale.",
        {arrow_map("Observed", region, observed, key), arrow_map("Modelled by " + options.method, region, modelled, key),
         arrow_map("Residual", region, misfit, residual_key(misfit))}});
+  page.figures.back().wide = true;
   if (points != nullptr && points->numbers("lon") != stations.numbers("lon")) {
     page.figures.back().plots.push_back(
         arrow_map("Predicted at the points", region_of(*points), arrows(options.method, *points), key));
@@ -217,8 +218,8 @@ std::string speeds_text(const Table& table, std::string_view noun, const std::st
     if (!std::isnan(east + north)) speeds.push_back(std::hypot(east, north));
   }
   const auto [least, most] = std::ranges::minmax(speeds);
-  return fmt::format("The {} field moves at {}{} mm/yr over {}.", method, least < most ? rounded(least) + " to " : "",
-                     rounded(most), count_of(speeds.size(), noun));
+  return fmt::format("The {} field moves at {}{:.1f} mm/yr over {}.", method,
+                     least < most ? fmt::format("{:.1f} to ", least) : "", most, count_of(speeds.size(), noun));
 }
 
 }  // namespace

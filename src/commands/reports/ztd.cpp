@@ -215,7 +215,10 @@ Page ztd_evaluation(std::span<const Site> network, const Results& results, const
       "Against distance to the network", {.label = "Nearest other station in the fit (km)", .from_zero = true}, rmse};
   for (const Trial* trial : study.trials_of("ztd")) {
     const Numbers errors = rmse_by_site(*trial, network.size());
-    maps.plots.push_back(value_map(trial->method, stations, errors, colour_scale(rmse.label, errors)));
+    Numbers scored = errors;
+    std::erase_if(scored, [](double mm) { return std::isnan(mm); });
+    maps.plots.push_back(value_map(fmt::format("{}: median {} mm", trial->method, rounded(median(scored))), stations,
+                                   errors, colour_scale(rmse.label, errors)));
     for (const auto& [plot, x] : {std::pair{&by_height, &heights}, {&by_distance, &distances}}) {
       plot->layers.push_back(
           {.mark = Mark::points, .name = trial->method, .x = *x, .y = errors, .labels = stations.labels});
