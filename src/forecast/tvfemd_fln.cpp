@@ -12,6 +12,7 @@
 #include "terracast/core/text.hpp"
 #include "terracast/core/vectorized.hpp"
 #include "terracast/forecast/simple.hpp"
+#include "terracast/learn/online.hpp"
 #include "terracast/learn/stored.hpp"
 #include "terracast/signal/embedding.hpp"
 #include "terracast/stats/summary.hpp"
@@ -98,6 +99,37 @@ struct Cases {
   Matrix changes;  ///< Of each component, within the decomposition made at the later time: they sum to the true change.
 };
 
+/// Scales another walk's changes by how true its recent ones have proved, so that a pattern that ends stops being
+/// forecast.
+class Wary final : public Walk {
+ public:
+  Wary(std::unique_ptr<Walk> inner, const std::vector<int>& leads) : inner_(std::move(inner)) {
+    for (const int lead : leads) leads_.emplace_back(static_cast<std::size_t>(lead));
+  }
+
+  void advance(SeriesView history, SeriesView known_future, std::span<Estimate> estimates) override {
+    inner_->advance(history, known_future, estimates);
+    const double reading = history.values.col(0).back();
+    for (std::size_t k = 0; k < leads_.size(); ++k) {
+      auto& [steps, issued, gain] = leads_[k];
+      issued.push() = {reading, estimates[k].value - reading};
+      if (const auto [start, change] = issued[steps]; !std::isnan(change + reading))
+        gain.learn(change, reading - start);
+      if (!std::isnan(reading)) estimates[k].value = std::lerp(reading, estimates[k].value, gain(1));
+    }
+  }
+
+ private:
+  struct Lead {
+    std::size_t steps;
+    Recent<std::pair<double, double>> issued{steps, {missing, missing}};  ///< The reading, and the change forecast.
+    Gain gain{20 + 4 * static_cast<double>(steps)};
+  };
+
+  std::unique_ptr<Walk> inner_;
+  std::vector<Lead> leads_;
+};
+
 class TvfemdFlnModel final : public Model {
  public:
   TvfemdFlnModel(const MethodSetup& setup, Source source, SeriesView history)
@@ -155,6 +187,10 @@ class TvfemdFlnModel final : public Model {
     const Matrix change = changes(std::array{&tails});
     for (std::size_t lead = 0; lead < steps; ++lead) values(lead, 0) += trust_[lead] * change(0, lead);
     return values;
+  }
+
+  [[nodiscard]] std::unique_ptr<Walk> walk(std::vector<int> leads) const override {
+    return source_.is_causal() ? std::make_unique<Wary>(Model::walk(leads), leads) : Model::walk(leads);
   }
 
   [[nodiscard]] FitReport report() const override {

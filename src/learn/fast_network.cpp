@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "terracast/core/error.hpp"
 #include "terracast/core/linalg.hpp"
@@ -14,14 +15,25 @@ constexpr double weight_limit = 5;
 
 /// Writes each unit's output into a column of `outputs`.
 TERRACAST_VECTORIZED void activate(MatrixView inputs, MatrixView hidden, std::span<double> outputs) {
+  using Lanes [[gnu::vector_size(64)]] = double;
+  constexpr std::size_t lanes = sizeof(Lanes) / sizeof(double);
   const std::size_t rows = inputs.rows();
   for (std::size_t unit = 0; unit < hidden.cols(); ++unit) {
     const std::span<double> z = outputs.subspan(unit * rows, rows);
-    std::ranges::fill(z, -hidden(inputs.cols(), unit));
-    for (std::size_t j = 0; j < inputs.cols(); ++j) {
-      const double weight = hidden(j, unit);
-      const std::span<const double> x = inputs.col(j);
-      for (std::size_t i = 0; i < rows; ++i) z[i] -= weight * x[i];
+    const std::span<const double> weights = hidden.col(unit);
+    std::size_t i = 0;
+    for (; i + lanes <= rows; i += lanes) {
+      Lanes total = Lanes{} - weights.back();
+      for (std::size_t j = 0; j < inputs.cols(); ++j) {
+        Lanes x;
+        std::memcpy(&x, &inputs.col(j)[i], sizeof x);
+        total -= weights[j] * x;
+      }
+      std::memcpy(&z[i], &total, sizeof total);
+    }
+    for (; i < rows; ++i) {
+      z[i] = -weights.back();
+      for (std::size_t j = 0; j < inputs.cols(); ++j) z[i] -= weights[j] * inputs(i, j);
     }
   }
   exp_in_place(outputs);

@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "search.hpp"
+#include "terracast/core/vectorized.hpp"
 #include "terracast/optim/optimizers.hpp"
 
 namespace terracast {
@@ -12,6 +14,23 @@ struct Plant {
   std::vector<double> growth;
   double value;
 };
+
+/// Box and Muller's transform on whole arrays, since these draws would otherwise cost as much as a small objective.
+std::vector<double> normals(std::size_t count, Random& random) {
+  std::vector<double> draws(2 * ((count + 1) / 2));
+  const auto cosines = std::span(draws).first(draws.size() / 2);
+  const auto sines = std::span(draws).last(cosines.size());
+  std::vector<double> radii(cosines.size());
+  for (std::size_t i = 0; i < radii.size(); ++i) {
+    radii[i] = std::sqrt(-2 * std::log(1 - random.uniform()));
+    cosines[i] = sines[i] = 2 * std::numbers::pi * random.uniform();
+  }
+  cos_in_place(cosines);
+  sin_in_place(sines);
+  multiply(cosines, radii);
+  multiply(sines, radii);
+  return draws;
+}
 
 void add_plants(std::vector<Plant>& plants, const Matrix& points, Search& search, const Problem& problem) {
   const std::vector<double> values = search.evaluate(points);
@@ -42,12 +61,13 @@ Optimum Ivya::minimize(const Problem& problem, const SearchOptions& options) con
       const bool climbs = parent.value < (1 + random.uniform() / 2) * first.value;
       const double shrink = random.uniform();
       const double fade = std::pow(random.uniform(), 2);
+      const std::vector<double> z = normals(3 * children.rows(), random);
       for (std::size_t j = 0; j < children.rows(); ++j) {
-        const double spread = random.normal() * parent.growth[j];
+        const double spread = z[3 * j] * parent.growth[j];
         children(j, i) =
-            climbs ? parent.point[j] + std::abs(random.normal()) * (neighbour.point[j] - parent.point[j]) + spread
+            climbs ? parent.point[j] + std::abs(z[3 * j + 1]) * (neighbour.point[j] - parent.point[j]) + spread
                    : first.point[j] * (shrink + spread);
-        parent.growth[j] *= fade * random.normal();
+        parent.growth[j] *= fade * z[3 * j + 2];
       }
       search.clip(children.col(i));
     }

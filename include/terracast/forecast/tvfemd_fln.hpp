@@ -24,7 +24,7 @@ struct MethodSetup {
 
 /// The causal form. Each cutoff decomposes its own last 256 values, in training as in forecasting, so both see the same
 /// end effects. The predicted change is scaled by the share of it that proved true on the last quarter of the training
-/// cutoffs, which the search does not see.
+/// cutoffs, which the search does not see. A walk scales it again, by how true its latest forecasts have proved.
 [[nodiscard]] std::unique_ptr<Forecaster> tvfemd_fln(const MethodSetup& setup);
 
 /// The published form, which looks ahead: `whole` is decomposed once, test period included.

@@ -37,6 +37,25 @@ class OnlineRidge {
   double count_ = 0;
 };
 
+/// The factor by which a term would best have been multiplied, lately.
+class Gain {
+ public:
+  explicit Gain(double memory) : agreement_(memory), energy_(memory) {}
+
+  void learn(double term, double outcome) {
+    agreement_.add(term * outcome);
+    energy_.add(term * term);
+  }
+  /// @param prior  the mean square of imagined terms that were right as they stood.
+  [[nodiscard]] double operator()(double most, double prior = 0) const {
+    return std::clamp((agreement_() + prior + 1e-18) / (energy_() + prior + 1e-18), 0.0, most);
+  }
+
+ private:
+  RunningMean agreement_;
+  RunningMean energy_;
+};
+
 /// A weighted mean of several forecasts. Each weight is the inverse sixth power of that expert's recent error, in the
 /// 1.5-norm, so the best dominate and a failing one fades within its memory.
 class ExpertBlend {

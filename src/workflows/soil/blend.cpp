@@ -15,25 +15,6 @@ constexpr std::size_t rain_input_count = bucket_count + 2;
 constexpr std::size_t input_count = Tracker::trend_count + 3 + rain_input_count;
 constexpr std::size_t expert_count = 5;
 
-/// The factor by which a term would best have been multiplied, lately.
-class Gain {
- public:
-  explicit Gain(double memory) : agreement_(memory), energy_(memory) {}
-
-  void learn(double term, double outcome) {
-    agreement_.add(term * outcome);
-    energy_.add(term * term);
-  }
-  /// @param prior  the mean square of imagined terms that were right as they stood.
-  [[nodiscard]] double operator()(double most, double prior = 0) const {
-    return std::clamp((agreement_() + prior + 1e-18) / (energy_() + prior + 1e-18), 0.0, most);
-  }
-
- private:
-  RunningMean agreement_;
-  RunningMean energy_;
-};
-
 /// A forecast, kept until its outcome is known. Changes are in scaled moisture.
 struct Issued {
   double start = missing;
