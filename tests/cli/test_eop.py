@@ -148,3 +148,11 @@ def test_windows_and_look_ahead_are_named(terracast, pole):
         for days in (183, 1095)
     }
     assert {row["skill"] for row in scores if row["method"].startswith("ls-ar")} == {"0"}
+
+
+def test_any_optimiser_finds_the_forgetting_factor(terracast, pole):
+    common = "eop", "predict", terracast.write("a.csv", pole), "--method", "pso-ffrls-mar", "--horizon", "5d"
+    swarm, leeches = (
+        [float(row["x"]) for row in terracast.table(*common, "--optimizer", name)] for name in ("pso", "bslo")
+    )
+    assert leeches == pytest.approx(swarm, abs=1e-7)

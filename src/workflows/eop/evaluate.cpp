@@ -103,8 +103,9 @@ class Trials {
          const EvaluateOptions& options, const Run& run, const Context& context)
       : inputs_(&inputs), truth_(&truth), occasions_(occasions), options_(&options), context_(&context), run_(run) {
     const SeriesView first_history = inputs.observed[Group::pole].view().until(occasions.front().cutoff);
-    for (const Duration window : options.windows) variants_.push_back(make_settings(window, first_history, context));
-    if (variants_.empty()) variants_.push_back(make_settings(std::nullopt, first_history, context));
+    for (const Duration window : options.windows)
+      variants_.push_back(make_settings(window, options.choices, first_history, context));
+    if (variants_.empty()) variants_.push_back(make_settings(std::nullopt, options.choices, first_history, context));
   }
 
   [[nodiscard]] Evaluation of(Group group) const {

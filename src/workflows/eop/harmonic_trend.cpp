@@ -7,6 +7,7 @@
 #include "terracast/core/random.hpp"
 #include "terracast/core/vectorized.hpp"
 #include "terracast/forecast/harmonics.hpp"
+#include "terracast/optim/optimizers.hpp"
 #include "terracast/optim/pso.hpp"
 #include "terracast/stats/least_squares.hpp"
 
@@ -17,10 +18,10 @@ constexpr std::array periods{433.0, 365.24, 182.62};  // Days.
 constexpr std::size_t residual_memory = 64;           // Days; no residual model looks further back.
 
 // The paper's swarm. It leaves open the factor's range and the "recent error" to minimise; those are our choices.
-constexpr double least_factor = 0.9;
+
 constexpr std::size_t recent_days = 30;
 constexpr PsoOptions swarm{
-    .inertia = 0.9, .own_pull = 0.1, .swarm_pull = 0.1, .speed_limit = 0.08 / (1 - least_factor)};
+    .inertia = 0.9, .own_pull = 0.1, .swarm_pull = 0.1, .speed_limit = 0.08 / (1 - least_forgetting_factor)};
 constexpr std::size_t particles = 25;
 constexpr std::size_t iterations = 40;
 
@@ -42,25 +43,38 @@ TERRACAST_VECTORIZED double mean_absolute_rest(std::span<const double> residual,
 }
 
 /// Absorbs the last day, with design row g: b += P g (y - g'b) / (lambda + g'P g), where P = (A'A)^-1.
-void absorb_last_day(const Basis& basis, MatrixView pole, std::uint64_t seed, Matrix& coefficients) {
-  const MatrixView recent = basis.design.view().last_rows(recent_days);
-  const Matrix gain = basis.solver.covariance_times(transposed(recent.last_rows(1)));
-  const Matrix response = product(recent, gain);
-  const double leverage = response.values().back();
-  Matrix residual(pole.last_rows(recent_days));
-  add_product(residual, recent, coefficients, -1);
-
-  for (std::size_t axis = 0; axis < pole.cols(); ++axis) {
-    const auto step = [&](double lambda) { return residual.col(axis).back() / (lambda + leverage); };
-    const auto recent_error = [&](std::span<const double> lambda) {
-      return mean_absolute_rest(residual.col(axis), response.values(), step(lambda[0]));
-    };
-    const Optimum best =
-        Pso(swarm).minimize({{least_factor}, {1}, recent_error},
-                            {.agents = particles, .iterations = iterations, .seed = derive_seed(seed, axis)});
-    add_scaled(coefficients.col(axis), gain.values(), step(best.point[0]));
+class LastDay {
+ public:
+  LastDay(const Basis& basis, MatrixView pole, const Matrix& coefficients)
+      : gain_(basis.solver.covariance_times(transposed(basis.design.view().last_rows(1)))),
+        response_(product(basis.design.view().last_rows(recent_days), gain_)),
+        residual_(pole.last_rows(recent_days)) {
+    add_product(residual_, basis.design.view().last_rows(recent_days), coefficients, -1);
   }
-}
+
+  [[nodiscard]] Problem problem(std::size_t axis) const {
+    return {{least_forgetting_factor}, {1}, [*this, axis](std::span<const double> lambda) {
+              return mean_absolute_rest(residual_.col(axis), response_.values(), step(axis, lambda[0]));
+            }};
+  }
+
+  void absorb(const Optimizer& optimizer, std::uint64_t seed, Matrix& coefficients) const {
+    for (std::size_t axis = 0; axis < coefficients.cols(); ++axis) {
+      const Optimum best = optimizer.minimize(
+          problem(axis), {.agents = particles, .iterations = iterations, .seed = derive_seed(seed, axis)});
+      add_scaled(coefficients.col(axis), gain_.values(), step(axis, best.point[0]));
+    }
+  }
+
+ private:
+  [[nodiscard]] double step(std::size_t axis, double lambda) const {
+    return residual_.col(axis).back() / (lambda + response_.values().back());
+  }
+
+  Matrix gain_;
+  Matrix response_;
+  Matrix residual_;
+};
 
 class TrendModel final : public Model {
  public:
@@ -87,6 +101,7 @@ class HarmonicTrend final : public Forecaster {
  public:
   HarmonicTrend(const MethodSettings& settings, TrendFit fit, std::unique_ptr<Forecaster> of_residual)
       : seed_(settings.seed),
+        optimizer_(settings.optimizer),
         left_out_(fit == TrendFit::pso_ffrls ? 1 : 0),
         full_window_(settings.window, left_out_),
         of_residual_(std::move(of_residual)) {}
@@ -101,7 +116,10 @@ class HarmonicTrend final : public Forecaster {
     Matrix coefficients = basis.solver.solve(history.values.row_range(0, history.size() - left_out_));
     if (left_out_ > 0) {
       const auto cutoff = static_cast<std::uint64_t>(history.end().time_since_epoch().count());
-      absorb_last_day(basis, history.values, derive_seed(seed_, cutoff), coefficients);
+      const Pso published(swarm);
+      LastDay(basis, history.values, coefficients)
+          .absorb(optimizer_ == "pso" ? published : optimizer_named(optimizer_), derive_seed(seed_, cutoff),
+                  coefficients);
     }
     Series residual = copy_of(history);
     add_product(residual.values, basis.design, coefficients, -1);
@@ -109,12 +127,19 @@ class HarmonicTrend final : public Forecaster {
   }
 
   std::uint64_t seed_;
+  std::string optimizer_;
   std::size_t left_out_;  ///< Days at the end that least squares leaves to the recursive update.
   Basis full_window_;
   std::unique_ptr<Forecaster> of_residual_;
 };
 
 }  // namespace
+
+std::vector<Problem> forgetting_problems(SeriesView pole) {
+  const Basis basis(pole.size(), 1);
+  const LastDay last(basis, pole.values, basis.solver.solve(pole.values.row_range(0, pole.size() - 1)));
+  return {last.problem(0), last.problem(1)};
+}
 
 std::unique_ptr<Forecaster> harmonic_trend(const MethodSettings& settings, TrendFit fit,
                                            std::unique_ptr<Forecaster> of_residual) {

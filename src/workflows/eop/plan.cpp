@@ -14,8 +14,9 @@ std::size_t whole_days(Duration duration, std::string_view flag, int most) {
   return static_cast<std::size_t>(duration / one_day);
 }
 
-MethodSettings make_settings(std::optional<Duration> window, SeriesView history, const Context& context) {
-  MethodSettings settings{.seed = static_cast<std::uint64_t>(context.seed)};
+MethodSettings make_settings(std::optional<Duration> window, const Choices& choices, SeriesView history,
+                             const Context& context) {
+  MethodSettings settings{.seed = static_cast<std::uint64_t>(context.seed), .optimizer = choices.optimizer};
   if (window) settings.window = whole_days(*window, "--window", 36'500);
   if (settings.window <= history.size()) return settings;
   const std::string available = fmt::format("{}d of history up to {}", history.size(), format_time(history.end()));

@@ -10,7 +10,8 @@ namespace terracast::eop {
 
 /// @param history  up to the first cutoff.
 /// @throws InputError if the window that was asked for is longer. The default one shrinks, with a notice.
-[[nodiscard]] MethodSettings make_settings(std::optional<Duration> window, SeriesView history, const Context& context);
+[[nodiscard]] MethodSettings make_settings(std::optional<Duration> window, const Choices& choices, SeriesView history,
+                                           const Context& context);
 
 /// Calls `forecast` for each group that is wanted, observed and known to one of the methods. By default a group other
 /// than the pole is left out, with a notice, if that throws TooLittleHistory; a group asked for by name is refused.

@@ -25,7 +25,7 @@ class Predictor {
             .first_days = !options.choices.no_first_days,
             .threads = context.threads};
     for (const Time time : options.at) check_instant(time, options.horizon);
-    run.settings = make_settings(options.window, inputs_.observed[Group::pole], context);
+    run.settings = make_settings(options.window, options.choices, inputs_.observed[Group::pole], context);
     run.fluid_days = check_fluids(context);
     for_each_group(options.choices, options.methods, inputs_.observed, context, [&](Group group) {
       forecast(group, options, run, context);

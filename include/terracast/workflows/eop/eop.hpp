@@ -9,6 +9,7 @@
 #include "terracast/core/registry.hpp"
 #include "terracast/core/series.hpp"
 #include "terracast/evaluate/evaluation.hpp"
+#include "terracast/optim/optimizers.hpp"
 #include "terracast/workflows/eop/methods.hpp"
 #include "terracast/workflows/eop/vintages.hpp"
 
@@ -29,11 +30,14 @@ struct Inputs {
 struct Choices {
   std::vector<std::string> parameters;
   bool no_first_days = false;
+  std::string optimizer = "pso";
 
   void describe(OptionSet& options) {
     options.add("parameters", parameters, "What to predict; by default all that the input has")
         .one_of({"pole", "ut1", "nutation"});
     options.add("no_first_days", no_first_days, "Do not start UT1 from the first days of the IERS's own predictions");
+    options.add("optimizer", optimizer, "What searches for the forgetting factor of pso-ffrls")
+        .one_of(optimizer_names());
   }
   [[nodiscard]] bool wants(Group group) const {
     return parameters.empty() || std::ranges::contains(parameters, name_of(group));

@@ -7,6 +7,7 @@
 
 #include "terracast/core/forecaster.hpp"
 #include "terracast/forecast/interval_calibrator.hpp"
+#include "terracast/optim/optimizer.hpp"
 #include "terracast/workflows/eop/orientation.hpp"
 
 /// Forecasters of daily Earth orientation.
@@ -15,7 +16,15 @@ namespace terracast::eop {
 struct MethodSettings {
   std::size_t window = 7300;  ///< The base length in days. A shorter history is used whole.
   std::uint64_t seed = 1;
+  std::string_view optimizer = "pso";  ///< Of the forgetting factor. `pso` has the paper's constants.
 };
+
+/// The forgetting factor of `pso-ffrls-*` lies between this and 1.
+inline constexpr double least_forgetting_factor = 0.9;
+
+/// What those methods minimise for x and for y at the end of this pole, which has no gaps: the mean absolute residual
+/// of the last 30 days, in arcsec, against the factor.
+[[nodiscard]] std::vector<Problem> forgetting_problems(SeriesView pole);
 
 struct Method {
   /// Its forecaster needs a history without gaps, no longer than the window.
