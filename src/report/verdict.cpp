@@ -91,6 +91,9 @@ std::string margin_text(std::span<const Duel> duels, std::string_view role) {
 
 std::string answer_of(std::vector<Duel> with_next, std::vector<Duel> with_baseline) {
   if (with_next.empty()) return "Only one method was scored, so there is no ranking.";
+  if (std::erase_if(with_next, [](const Duel& duel) { return duel.gain() == 0; }); with_next.empty()) {
+    return "No method wins: the best have the same mean absolute error.";
+  }
   const auto family = [](const Duel& duel) { return family_of(duel.winner.trial->method); };
   const auto wins = [&](const Duel& duel) { return std::ranges::count(with_next, family(duel), family); };
   const std::string_view best = family(*std::ranges::max_element(with_next, {}, wins));

@@ -163,6 +163,13 @@ def test_significance_follows_the_level(terracast, level, verdict):
     assert f"({verdict}, p = {p:.3f})" in texts(page, "answer")[0]
 
 
+def test_a_tie_has_no_winner(terracast):
+    name = terracast.write("flat.csv", ["time,v", *(f"{1990 + i // 12}-{i % 12 + 1:02}-01,5" for i in range(200))])
+    assert texts(report(terracast, "series", "evaluate", name, "--column", "v"), "answer")[0].startswith(
+        "No method wins"
+    )
+
+
 def test_a_report_changes_no_result_and_records_its_input(terracast, pole):
     command = ("eop", "predict", terracast.write("pole.csv", pole), "--horizon", "30d")
     plain, reported = terracast.run(*command), terracast.run(*command, "--report", "page.html")

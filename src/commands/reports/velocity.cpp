@@ -4,6 +4,7 @@
 #include <cmath>
 #include <ranges>
 
+#include "terracast/core/error.hpp"
 #include "terracast/core/text.hpp"
 #include "terracast/report/evaluation.hpp"
 #include "terracast/stats/summary.hpp"
@@ -142,6 +143,7 @@ Figure strain_maps(const Gridded& field) {
   Figure figure =
       maps_of({"Strain rate", "Extension and anticlockwise rotation are positive."}, field,
               {{"max_shear", "Maximum shear"}, {"dilatation", "Dilatation"}, {"rotation", "Rotation"}}, strain_unit);
+  if (figure.plots.empty()) return figure;
   Plot axes = figure.plots.front();
   axes.title = "Principal axes";
   add_principal_axes(axes, field);
@@ -149,14 +151,18 @@ Figure strain_maps(const Gridded& field) {
   return figure;
 }
 
-/// A grid of about 60 nodes each way over the stations, with strain rates.
+/// A grid of about 60 nodes each way over the stations, with strain rates. It has no layers if all nodes are masked.
 Gridded overview(const Table& stations, const Region& region, velocity::PredictOptions options,
                  const Context& context) {
   const double step = std::max(region.east - region.west, region.north - region.south) / 60;
   const Spacing spacing{(region.east - region.west) / std::round((region.east - region.west) / step),
                         (region.north - region.south) / std::round((region.north - region.south) / step)};
   options.strain = true;
-  return velocity::predict_grid(stations, {.region = region, .spacing = spacing}, options, context);
+  try {
+    return velocity::predict_grid(stations, {.region = region, .spacing = spacing}, options, context);
+  } catch (const InputError&) {
+    return {};
+  }
 }
 
 void add_field_figures(Page& page, const Gridded& field, const Gridded& with_strain) {
@@ -200,6 +206,7 @@ Page field_page(const Table& stations, const Table* points, const Gridded* grid,
   } else {
     const Gridded own = overview(stations, region, options, context);
     add_field_figures(page, grid == nullptr ? own : *grid, own);
+    page.figures.back().caption += " This coarse grid can miss narrow zones; -R, -I and --strain give a finer one.";
   }
   if (options.method == "klsc") page.figures.push_back(clusters(network, options.settings.clusters, context));
   Figure spread{"Residuals",
@@ -227,7 +234,11 @@ std::string speeds_text(const Table& table, std::string_view noun, const std::st
 Page velocity_at_points(const Table& stations, const Table& predicted, const velocity::PredictOptions& options,
                         const Context& context) {
   Page page = field_page(stations, &predicted, nullptr, options, context);
-  page.answer.insert(0, speeds_text(predicted, "point", options.method));
+  page.answer.insert(0, predicted.rows() > 1
+                            ? speeds_text(predicted, "point", options.method)
+                            : fmt::format("At the point, {} gives ve = {} and vn = {}.", options.method,
+                                          forecast_text(predicted, "ve", 0, unit, options.level),
+                                          forecast_text(predicted, "vn", 0, unit, options.level)));
   page.tables.push_back({"Predictions", predicted, "In mm/yr; distances to the nearest station in km."});
   return page;
 }

@@ -189,7 +189,8 @@ Page ztd_ahead(std::span<const ztd::Record> records, const Table& forecast, cons
                                    format_timestamp(one.times("time").back()), options.method,
                                    forecast_text(one, "ztd", one.rows() - 1, "mm", level));
   if (names.size() > 1) {
-    answer += fmt::format(" At all {} stations it is {}.", names.size(), range_text(forecast, "forecast", level));
+    answer +=
+        fmt::format(" Across all {} stations it runs from {}.", names.size(), range_text(forecast, "forecast", level));
   }
   return {.title = "Tropospheric delay forecast",
           .answer = std::move(answer),
