@@ -58,6 +58,8 @@ target_link_libraries(
 set_property(SOURCE src/commands/catalog.cpp PROPERTY COMPILE_DEFINITIONS TERRACAST_VERSION="${PROJECT_VERSION}")
 set_property(SOURCE src/data/locate.cpp PROPERTY COMPILE_DEFINITIONS TERRACAST_SITE_PACKAGES="${Python_SITELIB}")
 
+include(cmake/report.cmake)
+
 add_executable(terracast_command src/cli/main.cpp)
 set_target_properties(terracast_command PROPERTIES OUTPUT_NAME terracast)
 target_link_libraries(terracast_command PRIVATE terracast CLI11::CLI11)

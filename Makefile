@@ -2,7 +2,7 @@
 IN_ENV := scripts/in-env .env
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: run build test lint format bench clean configure
+.PHONY: run build test lint format bench reproduce clean configure
 
 run: build
 	@build/terracast demo build/demo
@@ -24,6 +24,10 @@ format: .env/.ready
 bench: configure bench/.env/.ready
 	$(IN_ENV) cmake --build --preset bench -j $(JOBS)
 	scripts/in-env bench/.env python bench/run.py $(WORKFLOWS)
+
+reproduce: configure
+	$(IN_ENV) cmake --build --preset bench -j $(JOBS)
+	$(IN_ENV) python bench/reproduce.py $(WORKFLOWS)
 
 clean:
 	rm -rf build

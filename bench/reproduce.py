@@ -59,9 +59,7 @@ def eop() -> None:
     }
     title = "Polar motion (Yao et al. 2026): MAE in mas over x and y, by lead in days"
     show(title, leads, dict(sorted((published | by_method(rows, "mae", "lead", leads)).items())))
-    print(
-        "\nIts eight swarm settings. It reports a fitness of 34.648 and 23.470 for all, and convergence in one iteration."
-    )
+    print("\nIts eight swarm settings. For all it reports a fitness of 34.648 and 23.470, reached in one iteration.")
     sys.stdout.flush()
     subprocess.run([ROOT / "build/swarm_study", series], check=True)
 
@@ -83,7 +81,8 @@ def ztd() -> None:
     options = "--folds", 5, "--step", "2h", "--method", "auto,mgpt3,unb3m", "--as-published"
     rows = evaluate("ztd", DATA / "ztd/sirgas_2012_jan_aug.csv.gz", *options, "--gpt3-grid", DATA / "ztd/gpt3_5.grd.gz")
     published = {"mgpt3, published for Europe": [18.49, 15.60], "gpt3, implied by its gains": [35.4, 23.1]}
-    show("Zenith delay at held-out SIRGAS stations, mm", ("RMSE", "MAE"), published | scores(rows, "rmse", "mae"))
+    table = published | scores(rows, "rmse", "mae")
+    show("Zenith delay at held-out SIRGAS stations, mm", ("RMSE", "MAE"), table)
 
 
 def soil() -> None:

@@ -44,15 +44,15 @@ void Archive::require(bool consistent) const {
 
 bool Archive::has(std::string_view name) const {
   const auto* fields = std::get_if<Stored::Fields>(&source_->value);
-  return fields != nullptr && std::ranges::contains(*fields, name, &Stored::Fields::value_type::first);
+  return fields != nullptr && std::ranges::contains(*fields, name, &Stored::Field::name);
 }
 
 Archive Archive::child(std::string_view name) const {
-  if (!is_loading()) return saving(std::get<Stored::Fields>(target_->value).emplace_back(name, Stored{}).second);
+  if (!is_loading())
+    return saving(std::get<Stored::Fields>(target_->value).emplace_back(std::string(name), Stored{}).content);
   Archive field(nullptr, nullptr, fmt::format("{}.{}", path_, name));
   field.require(has(name));
-  field.source_ =
-      &std::ranges::find(std::get<Stored::Fields>(source_->value), name, &Stored::Fields::value_type::first)->second;
+  field.source_ = &std::ranges::find(std::get<Stored::Fields>(source_->value), name, &Stored::Field::name)->content;
   return field;
 }
 

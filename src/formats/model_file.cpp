@@ -51,8 +51,8 @@ struct Writer {
   void operator()(const Stored::Fields& fields) const {
     *out += '{';
     for (const auto& field : fields) {
-      *out += fmt::format("{}{}:", &field == fields.data() ? "" : ",\n", json_text(field.first));
-      std::visit(*this, field.second.value);
+      *out += fmt::format("{}{}:", &field == fields.data() ? "" : ",\n", json_text(field.name));
+      std::visit(*this, field.content.value);
     }
     *out += '}';
   }

@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "terracast/core/error.hpp"
+#include "terracast/io/staged_files.hpp"
 
 namespace terracast {
 
@@ -20,15 +21,18 @@ StagedFile::StagedFile(const std::string& path) : target_(path) {
   if (fs::is_other(path)) return;
   target_ = fs::weakly_canonical(path);  // Replace a link's target, not the link.
   const std::string name = fmt::format("{}.{:08x}.partial", target_, std::random_device{}());
-  const int descriptor = open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  if (descriptor < 0) throw InputError("cannot write {}: {}", path, std::generic_category().message(errno));
-  close(descriptor);
+  create_staged(name, [&] {
+    const int descriptor = open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (descriptor < 0) throw InputError("cannot write {}: {}", path, std::generic_category().message(errno));
+    close(descriptor);
+  });
   temporary_ = name;
   if (fs::exists(target_)) fs::permissions(temporary_, fs::status(target_).permissions());
 }
 
 StagedFile::~StagedFile() {
   if (!temporary_.empty()) unlink(temporary_.c_str());
+  forget_staged(temporary_);
 }
 
 void StagedFile::commit() {
@@ -38,6 +42,7 @@ void StagedFile::commit() {
   if (descriptor >= 0) close(descriptor);
   if (failure != 0) throw std::system_error(failure, std::generic_category(), "cannot write " + target_);
   fs::rename(temporary_, target_);
+  forget_staged(temporary_);
   temporary_.clear();
 }
 

@@ -17,8 +17,14 @@ namespace terracast {
 /// The content of a saved model: plain values in named fields and lists, and never code.
 struct Stored {
   using List = std::vector<Stored>;
-  using Fields = std::vector<std::pair<std::string, Stored>>;
-  std::variant<Fields, List, double, Numbers, std::string> value{};
+  struct Field;
+  using Fields = std::vector<Field>;
+  std::variant<Fields, List, double, Numbers, std::string> value;
+};
+
+struct Stored::Field {
+  std::string name;
+  Stored content;
 };
 
 /// Moves values into a Stored, or out of one. A type describes its fields once, for both directions, in a member
