@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.28)
 project(terracast VERSION 0.1.0 LANGUAGES C CXX)
 
 option(TERRACAST_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TERRACAST_PYTHON "Build the Python package" ${PROJECT_IS_TOP_LEVEL})
 
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -47,6 +48,9 @@ list(FILTER library_sources EXCLUDE REGEX "/src/(cli|learn/neural)/[^/]*$")
 add_library(terracast ${library_sources})
 add_library(terracast::terracast ALIAS terracast)
 add_dependencies(terracast terracast_neural)
+# The same objects make the shared library. Without interposition they are as fast as a program's own.
+set_target_properties(terracast PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
+target_compile_options(terracast PRIVATE -fno-semantic-interposition)
 target_compile_features(terracast PUBLIC cxx_std_23)
 target_include_directories(terracast PUBLIC include)
 target_link_libraries(
@@ -61,7 +65,11 @@ set_property(SOURCE src/data/locate.cpp PROPERTY COMPILE_DEFINITIONS TERRACAST_S
 add_executable(terracast_command src/cli/main.cpp)
 set_target_properties(terracast_command PROPERTIES OUTPUT_NAME terracast)
 target_link_libraries(terracast_command PRIVATE terracast CLI11::CLI11)
-install(TARGETS terracast_command terracast_neural RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+
+include(cmake/install.cmake)
+if(TERRACAST_PYTHON)
+  add_subdirectory(python)
+endif()
 
 foreach(benchmark eop_backtest gpt3_bulk soil_parts)
   add_executable(${benchmark} EXCLUDE_FROM_ALL bench/${benchmark}.cpp)
@@ -69,6 +77,8 @@ foreach(benchmark eop_backtest gpt3_bulk soil_parts)
 endforeach()
 
 if(TERRACAST_TESTS)
+  add_executable(next_pole EXCLUDE_FROM_ALL examples/cpp/next_pole.cpp) # For the linter; a test builds it as users do.
+  target_link_libraries(next_pole PRIVATE terracast)
   find_package(GTest REQUIRED)
   file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/*.cpp)
   add_executable(terracast_tests EXCLUDE_FROM_ALL ${test_sources})

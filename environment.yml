@@ -55,3 +55,4 @@ dependencies:
   - clang-22 # its built-in headers; clang-tidy parses nothing without them
   - ruff
   - mypy
+  - pandas-stubs

@@ -10,6 +10,19 @@
 
 namespace terracast {
 
+/// One of several consecutive shares of a job that is spread over processes.
+struct Part {
+  std::size_t index = 0;
+  std::size_t count = 1;
+
+  /// The part holds the items [first, end) of so many.
+  [[nodiscard]] std::size_t first(std::size_t items) const { return items * index / count; }
+  [[nodiscard]] std::size_t end(std::size_t items) const { return items * (index + 1) / count; }
+  [[nodiscard]] bool holds(std::size_t item, std::size_t items) const {
+    return first(items) <= item && item < end(items);
+  }
+};
+
 /// What every run shares, whatever its workflow.
 struct Context {
   int threads = 0;
@@ -19,6 +32,9 @@ struct Context {
 
   /// Hears the fraction done of a long wait; the last call gives 1.
   std::function<void(double)> on_progress{};
+
+  /// A grid is computed only on this part of its latitudes, and an EOP backtest on this part of its cutoffs.
+  Part part{};
 
   template <class... Args>
   void notice(fmt::format_string<Args...> format, Args&&... args) const {

@@ -7,6 +7,7 @@ namespace terracast {
 
 /// Runs task(0) ... task(count - 1) on up to `threads` threads; 0 means one per core. Nested calls run serially.
 /// If tasks throw, the exception of the lowest index is rethrown, as on one thread.
+/// Tasks run under the caller's StopScope, and none starts once that is stopped.
 void parallel_for(std::size_t count, int threads, const std::function<void(std::size_t)>& task);
 
 /// Runs task(first, count) on consecutive chunks of up to `size` items. The chunks do not depend on the threads.
