@@ -1,4 +1,4 @@
-"""The Python package beside the command, and the cost of a station on a Dask cluster. Run it in the environment .env."""
+"""The Python package beside the command, and the cost of a station on a Dask cluster. Run it in .env."""
 
 import sys
 import tempfile

@@ -86,7 +86,9 @@ class Function:
                 Parameter("return_rows", "bool", "False", "Also return the rows that output would hold, as a pair")
             )
         if items := package("_cluster").SPREAD_OVER.get((workflow, name)):
-            self.parameters.append(Parameter("client", "Client | None", "None", f"Spread the {items} over a Dask cluster"))
+            self.parameters.append(
+                Parameter("client", "Client | None", "None", f"Spread the {items} over a Dask cluster")
+            )
 
     def returns(self) -> str:
         if self.name == "fit":
@@ -128,8 +130,13 @@ class Function:
 
         lines = [prose(self.summary), "", "Parameters", "----------"]
         for parameter in self.parameters:
-            lines += [parameter.name, *textwrap.wrap(prose(parameter.help), 100, initial_indent=" " * 4, subsequent_indent=" " * 4)]
-        returns = self.returns().removeprefix("builtins.") + (", or for a grid an xarray Dataset" if "spacing" in self.options else "")
+            lines += [
+                parameter.name,
+                *textwrap.wrap(prose(parameter.help), 100, initial_indent=" " * 4, subsequent_indent=" " * 4),
+            ]
+        returns = self.returns().removeprefix("builtins.") + (
+            ", or for a grid an xarray Dataset" if "spacing" in self.options else ""
+        )
         lines += ["", "Returns", "-------", returns, "", "Examples", "--------"]
         prefix = f"terracast {self.workflow or self.name}"
         lines += [f">>> {self.example(line)}" for line in self.examples.splitlines() if line.startswith(prefix)]

@@ -21,8 +21,8 @@ def command(workflow: str, name: str) -> Callable[[Callable[..., Any]], Callable
         @functools.wraps(declared)
         def function(*arguments: Any, **keywords: Any) -> Any:
             declared(*arguments, **keywords)  # Raises Python's own TypeError for a call that does not fit.
-            given = signature.bind(*arguments, **keywords).arguments
-            given = {key: value for key, value in given.items() if value is not None}
+            bound = signature.bind(*arguments, **keywords).arguments
+            given = {key: value for key, value in bound.items() if value is not None}
             if given.get("report") is False:
                 del given["report"]
             client, with_rows = given.pop("client", None), bool(given.pop("return_rows", False))

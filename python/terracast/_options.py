@@ -88,7 +88,9 @@ class Arguments:
             if not items:  # Such as a glob that matched nothing, which must not bring in the default.
                 raise _core.InputError(f"{name} is empty")
             try:
-                texts = [self._path(*pair) if option.is_file else spell(pair[0]) for pair in zip(items, names, strict=True)]
+                texts = [
+                    self._path(*pair) if option.is_file else spell(pair[0]) for pair in zip(items, names, strict=True)
+                ]
             except TypeError as error:
                 raise TypeError(f"{name}: {error}") from None
             self.settings[option.name] = [os.fsencode(text) for text in texts]

@@ -24,7 +24,7 @@ def pool(workflow: str, parts: Sequence[Outcome], by_station: bool = False) -> O
     baseline, scale = _SCORING[workflow]
     scores = Table.of(
         _core.score(
-            {name: cells_of(rows.values[name]) for name in rows.values if name not in ("cutoff", "time")},
+            {name: cells_of(rows.values[name]) for name in rows.values.columns if name not in ("cutoff", "time")},
             baseline,
             sorted({int(lead) for lead in own.values["lead"].dropna()}),
             scale,

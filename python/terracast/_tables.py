@@ -46,7 +46,7 @@ class Table:
 
     def as_written(self) -> pd.DataFrame:
         """The command's numbers: rounded as in its CSV, with counts as integers."""
-        return pd.DataFrame({name: self._written(name) for name in self.values}, copy=False)
+        return pd.DataFrame({name: self._written(name) for name in self.values.columns}, copy=False)
 
     def _written(self, name: str) -> Any:
         column = self.values[name]
@@ -103,7 +103,7 @@ def with_index(frame: "pd.DataFrame | pd.Series[Any]") -> pd.DataFrame:
 
 def cells_of(column: "pd.Series[Any]") -> Cells:
     """Numbers, or each row's position in a list of texts."""
-    if column.dtype.kind in "iu" or (column.dtype.kind == "f" and column.dtype.itemsize == 8):
+    if column.dtype.kind in "iu" or str(column.dtype).lower() == "float64":
         return np.ascontiguousarray(column.to_numpy(np.float64, na_value=np.nan))
     codes, values = pd.factorize(column)
     if isinstance(values, pd.DatetimeIndex):

@@ -1,4 +1,5 @@
 import io
+import os
 
 import pandas as pd
 import pytest
@@ -19,8 +20,9 @@ def frame():
 
 
 @pytest.fixture(autouse=True)
-def same_surroundings(tmp_path, monkeypatch):
-    """As the command has in these tests."""
+def same_surroundings(terracast, tmp_path, monkeypatch):
+    """For the package and the command. The choice of BLAS kernel changes the last digits."""
+    terracast.environment |= {name: value for name, value in os.environ.items() if name.startswith("OPENBLAS_")}
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HOME", str(tmp_path))
     for name in ("TERRACAST_DATA", "XDG_DATA_HOME"):

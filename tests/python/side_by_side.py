@@ -17,7 +17,9 @@ def use_terracast():
     import terracast
 
     options = {"rule": "cn", "lat": 30, "horizon": "1d", "tune": 0, "quiet": True}
-    return [terracast.ozone.predict(ozone_days(), method=method, **options).o3[0].item() for method in ("lightgbm", "lstm")]
+    return [
+        terracast.ozone.predict(ozone_days(), method=method, **options).o3[0].item() for method in ("lightgbm", "lstm")
+    ]
 
 
 def use_lightgbm():

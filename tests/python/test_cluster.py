@@ -88,6 +88,7 @@ def test_grids(client, frame, stations, delays):
     options = {"input": frame(stations), "spacing": 0.3}
     xr.testing.assert_allclose(tc.velocity.predict(client=client, **options), tc.velocity.predict(**options), 1e-12)
     options = {"input": frame(delays), "region": "7/12/45/48", "spacing": 0.25, "height": 300, "orthometric": True}
+    options["base"] = "unb3m"
     xr.testing.assert_allclose(tc.ztd.predict(client=client, **options), tc.ztd.predict(**options), 1e-12)
     with pytest.raises(tc.InputError, match="filter does not go with client"):
         tc.velocity.predict(frame(stations), spacing=1, filter="gaussian", client=client)

@@ -45,7 +45,7 @@ def ozone():
         ("velocity", "predict", "stations", {"strain": True, "method": "tlsc"}),
         ("velocity", "evaluate", "stations", {"folds": 3, "method": "tlsc"}),
         ("velocity", "pole", "stations", {}),
-        ("ztd", "predict", "delays", {"horizon": "3h", "orthometric": True}),
+        ("ztd", "predict", "delays", {"horizon": "3h", "orthometric": True, "base": "unb3m"}),
         ("soil", "predict", "probe", {"horizon": "2d", "level": 0.9}),
         ("soil", "evaluate", "probe", {"leads": "6h,1d"}),
         ("ozone", "predict", "ozone", {"rule": "cn", "lat": 30, "horizon": "1d", "method": "climatology"}),
@@ -113,7 +113,9 @@ def test_python_values_mean_what_their_spelling_does(frame, pole):
         (np.timedelta64(3, "D"), np.datetime64("2021-06-01T00:00:00.000000000")),
         (pd.Timedelta("72h"), pd.Timestamp("2021-06-01T08:00+08:00")),
     ]:
-        assert tc.eop.predict([table], horizon=horizon, until=until, method=["ls-ar", "ls-mar"], window=None).equals(typed)
+        assert tc.eop.predict([table], horizon=horizon, until=until, method=["ls-ar", "ls-mar"], window=None).equals(
+            typed
+        )
 
 
 def test_frames_get_the_names_units_and_times_of_files(frame, probe):
@@ -162,8 +164,11 @@ def test_errors_are_ordinary_exceptions_in_pythons_terms(frame, pole):
 
 
 def test_notices_are_warnings_at_the_callers_line(frame, pole):
-    with pytest.warns(tc.Notice, match="using input; the last observation") as heard:
+    with pytest.warns(
+        tc.Notice,
+    ) as heard:
         tc.eop.predict(frame(pole), horizon="1d", until="2021-06-01")
+    assert str(heard[0].message).startswith("using input; the last observation")
     assert {warning.filename for warning in heard} == {__file__}
     with warnings.catch_warnings(action="error"):
         tc.eop.predict(frame(pole), horizon="1d", quiet=True)

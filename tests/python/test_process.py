@@ -13,7 +13,9 @@ import pytest
 def python(root):
     def run(*arguments):
         environment = os.environ | dict.fromkeys(["PYTHONPATH", "MYPYPATH"], str(root / "build/python"))
-        done = subprocess.run([sys.executable, *arguments], capture_output=True, text=True, env=environment, timeout=300)
+        done = subprocess.run(
+            [sys.executable, *arguments], capture_output=True, text=True, env=environment, timeout=300
+        )
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 
