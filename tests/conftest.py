@@ -15,7 +15,7 @@ ROOT = Path(__file__).resolve().parent.parent
 
 
 class Terracast:
-    path = ROOT / "build" / "terracast"
+    path = Path(os.environ.get("TERRACAST_COMMAND", ROOT / "build" / "terracast"))
 
     def __init__(self, folder):
         self.folder = folder
@@ -24,7 +24,7 @@ class Terracast:
     def run(self, *arguments, status=0, **options):
         command = [self.path, *map(str, arguments)]
         done = subprocess.run(command, capture_output=True, text=True, cwd=self.folder, env=self.environment, **options)
-        assert done.returncode == status, done.stderr
+        assert status in (None, done.returncode), done.stderr
         return done
 
     def table(self, *arguments):

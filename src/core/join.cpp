@@ -50,6 +50,34 @@ void name_after_files(std::span<Table* const> tables) {
   }
 }
 
+/// A spreadsheet with merged cells names a station in its first row only.
+void check_all_named(const Table& table) {
+  const Texts& stations = table.texts("station");
+  for (std::size_t row = 0; stations.levels().size() > 1 && row < stations.size(); ++row) {
+    if (stations[row].empty()) throw InputError("{}: the row has no station, though others have", table.where(row));
+  }
+}
+
+/// Joins one station's parts, and counts the rows that repeat one with the same columns.
+/// Rows of other columns that share a time are the join itself.
+Table joined(std::vector<Table> parts, std::size_t& repeated) {
+  std::vector<std::set<std::string>> kinds;
+  std::vector<std::vector<Table>> alike;
+  for (Table& part : parts) {
+    std::set<std::string> kind;
+    for (const Column& column : part.columns) kind.insert(column.name);
+    const auto at = static_cast<std::size_t>(std::ranges::find(kinds, kind) - kinds.begin());
+    if (at == kinds.size()) kinds.push_back(std::move(kind));
+    alike.resize(kinds.size());
+    repeated += part.rows();
+    alike[at].push_back(std::move(part));
+  }
+  parts.clear();
+  for (std::vector<Table>& group : alike)
+    repeated -= parts.emplace_back(in_time_order(stacked(std::move(group)), {})).rows();
+  return in_time_order(stacked(std::move(parts)), {});
+}
+
 }  // namespace
 
 std::vector<StationRows> join_by_station(std::vector<Table> tables, const IsTarget& is_target, const Context& context) {
@@ -75,10 +103,11 @@ std::vector<StationRows> join_by_station(std::vector<Table> tables, const IsTarg
   for (Table& table : tables) {
     if (!table.has("station") || (!some_named && !unnamed.empty() && !unnamed.front()->has("station") &&
                                   table.texts("station").levels().size() == 1)) {
-      shared.push_back(table);
-      shared.back().remove("station");
+      table.remove("station");
+      shared.push_back(in_time_order(std::move(table), context));
       continue;
     }
+    check_all_named(table);
     const Texts& stations = table.texts("station");
     std::vector<std::vector<std::size_t>> rows(stations.levels().size());
     for (std::size_t row = 0; row < stations.size(); ++row) rows[stations.code(row)].push_back(row);
@@ -91,13 +120,13 @@ std::vector<StationRows> join_by_station(std::vector<Table> tables, const IsTarg
   if (names.empty()) names.emplace_back();
 
   std::vector<StationRows> stations;
+  std::size_t repeated = 0;
   for (std::string& name : names) {
     std::vector<Table>& own = parts[name];
     own.insert(own.end(), shared.begin(), shared.end());
-    // Rows of different files that share a time are the join itself, and need no notice.
-    for (Table& part : own) part = in_time_order(std::move(part), context);
-    stations.push_back({std::move(name), in_time_order(stacked(std::move(own)), {})});
+    stations.push_back({std::move(name), joined(std::move(own), repeated)});
   }
+  if (repeated > 0) context.notice("merged {} of the same station and time", count_of(repeated, "repeated row"));
   return stations;
 }
 

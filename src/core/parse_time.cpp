@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "terracast/core/text.hpp"
 #include "terracast/core/time.hpp"
@@ -101,7 +102,7 @@ std::optional<Time> date(Scanner& in, DateOrder order) {
 
 /// HH[:MM[:SS[.fff]]] [AM|PM], with or without the colons.
 std::optional<Duration> clock_time(Scanner& in) {
-  Field hour = in.number(2);
+  Field hour = in.number(in.digits_ahead() == 3 ? 1 : 2);  // A spreadsheet turns 0600 into 600.
   in.take(":");
   const int minute = in.number(2).value;
   in.take(":");
@@ -130,17 +131,43 @@ std::optional<Duration> utc_offset(Scanner& in) {
   return west ? -*offset : *offset;
 }
 
+/// `2024-01-02`, or that with `T03:04:05` and perhaps `Z`: the spelling of nearly every large file, read quickly.
+std::optional<Time> usual_spelling(std::string_view text) {
+  const bool has_clock = text.size() == 19 || (text.size() == 20 && text.back() == 'Z');
+  if ((text.size() != 10 && !has_clock) || text[4] != '-' || text[7] != '-') return std::nullopt;
+  bool digits = true;
+  const auto two = [&](std::size_t at) {
+    digits = digits && is_digit(text[at]) && is_digit(text[at + 1]);
+    return (text[at] - '0') * 10 + (text[at + 1] - '0');
+  };
+  const auto day = from_date(two(0) * 100 + two(2), two(5), two(8));
+  if (!digits || !day) return std::nullopt;
+  if (!has_clock) return day;
+  const int hour = two(11);
+  const int minute = two(14);
+  const int second = two(17);
+  const bool marks = (text[10] == 'T' || text[10] == ' ') && text[13] == ':' && text[16] == ':';
+  if (!digits || !marks || hour > 23 || minute > 59 || second > 59) return std::nullopt;
+  return *day + Duration{hour * 3600 + minute * 60 + second};
+}
+
 }  // namespace
 
 std::optional<Time> parse_time(std::string_view text, DateOrder order) {
-  Scanner in(trim(text));
+  if (const auto time = usual_spelling(text)) return time;
+  text = trim(text);
+  if (text.size() > 4 && text[4] == '.' && parse_number(text)) return std::nullopt;  // 2024.031 may be a decimal year.
+  Scanner in(text);
+  const bool is_basic = in.digits_ahead() >= 7;
   const auto day = date(in, order);
   if (!day || in.done()) return day;
+  if (!is_basic && in.digits_ahead() > 0 && !text.contains("日")) return std::nullopt;  // 2024-01-021 is mistyped.
   in.skip("Tt_:, ");
   const auto clock = clock_time(in);
   const auto offset = utc_offset(in);
   if (!clock || !offset) return std::nullopt;
-  return *day + *clock - *offset;
+  const Time time = *day + *clock - *offset;
+  return from_mjd(std::floor(to_mjd(time))) ? std::optional(time) : std::nullopt;
 }
 
 }  // namespace terracast

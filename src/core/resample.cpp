@@ -18,19 +18,6 @@ Duration commonest(const Counts& counts) {
 
 Duration phase_of(Time time, Duration step) { return (time.time_since_epoch() % step + step) % step; }
 
-void check_span(const Table& table, Duration step) {
-  const Times& times = table.times("time");
-  const auto steps = static_cast<std::size_t>((times.back() - times.front()) / step);
-  if (steps <= std::max<std::size_t>(100'000, 100 * times.size())) return;
-  std::size_t after = 1;
-  for (std::size_t row = 2; row < times.size(); ++row) {
-    if (times[row] - times[row - 1] > times[after] - times[after - 1]) after = row;
-  }
-  throw InputError("{}: from {} to {} is a gap of {} steps of {}; is a year mistyped, or the step too short?",
-                   table.where(after), format_time(times[after - 1]), format_time(times[after]),
-                   (times[after] - times[after - 1]) / step, format_duration(step));
-}
-
 void fill(std::span<double> out, Resampled::By by, const Numbers& values, const Times& times, Time start,
           Duration step) {
   std::size_t count = 0;
@@ -58,7 +45,7 @@ Duration usual_step(std::span<const Time> times) {
 
 Series on_steps(const Table& table, std::span<const Resampled> columns, Duration step, const Context& context) {
   const Times& times = table.times("time");
-  check_span(table, step);
+  check_span(times, step, [&](std::size_t row) { return table.where(row); });
   Counts phases;
   for (const Time time : times) ++phases[phase_of(time, step)];
   const Duration likeliest = commonest(phases);

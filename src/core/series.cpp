@@ -10,20 +10,30 @@
 namespace terracast {
 namespace {
 
-constexpr Duration::rep most_steps = 50'000'000;
+constexpr std::size_t most_steps = 50'000'000;
 
-/// Completes row `kept` from its repetition `repeat`.
-void merge_rows(Table& table, std::size_t kept, std::size_t repeat) {
-  for (Column& column : table.columns) {
-    auto* numbers = std::get_if<Numbers>(&column.cells);
-    if (numbers == nullptr || std::isnan((*numbers)[repeat])) continue;
-    double& value = (*numbers)[kept];
-    if (!std::isnan(value) && value != (*numbers)[repeat]) {
-      throw InputError("{}: {} on {} is {}, but {} gives {}; remove one of the rows", table.where(repeat), column.name,
-                       format_time(table.times("time")[kept]), (*numbers)[repeat], table.where(kept), value);
+bool is_empty(double cell) { return std::isnan(cell); }
+bool is_empty(const std::string& cell) { return cell.empty(); }
+std::string shown(double cell) { return fmt::to_string(cell); }
+std::string shown(const std::string& cell) { return quote(cell); }
+
+/// One cell for each time: the one that its rows give, if any does. `order` sorts the rows by time.
+template <class Cells>
+Cells merged(const Table& table, const std::string& name, const Cells& cells, std::span<const std::size_t> order) {
+  const Times& times = table.times("time");
+  Cells result;
+  for (std::size_t i = 0; i < order.size();) {
+    std::size_t kept = order[i];
+    for (++i; i < order.size() && times[order[i]] == times[kept]; ++i) {
+      const std::size_t repeat = order[i];
+      if (is_empty(cells[kept])) kept = repeat;
+      if (is_empty(cells[repeat]) || cells[repeat] == cells[kept]) continue;
+      throw InputError("{}: {} on {} is {}, but {} gives {}; remove one of the rows", table.where(repeat), name,
+                       format_time(times[kept]), shown(cells[repeat]), table.where(kept), shown(cells[kept]));
     }
-    value = (*numbers)[repeat];
+    result.push_back(cells[kept]);
   }
+  return result;
 }
 
 }  // namespace
@@ -81,27 +91,47 @@ Table in_time_order(Table table, const Context& context) {
   std::vector<std::size_t> order = first_indices(times.size());
   std::ranges::stable_sort(order, {}, [&](std::size_t row) { return times[row]; });
   std::vector<std::size_t> kept;
-  for (const std::size_t row : order) {
-    if (!kept.empty() && times[kept.back()] == times[row]) {
-      merge_rows(table, kept.back(), row);
-    } else {
-      kept.push_back(row);
+  std::ranges::unique_copy(order, std::back_inserter(kept), {}, [&](std::size_t row) { return times[row]; });
+  Table result = table.select(kept);
+  if (kept.size() == order.size()) return result;
+  for (std::size_t c = 0; c < table.columns.size(); ++c) {
+    const Column& column = table.columns[c];
+    if (const auto* numbers = std::get_if<Numbers>(&column.cells)) {
+      result.columns[c].cells = merged(table, column.name, *numbers, order);
+    } else if (const auto* texts = std::get_if<Texts>(&column.cells)) {
+      result.columns[c].cells = merged(table, column.name, *texts, order);
     }
   }
-  if (kept.size() < order.size()) {
-    context.notice("{}: merged {}", table.source(), count_of(order.size() - kept.size(), "repeated row"));
+  context.notice("{}: merged {}", table.source(), count_of(order.size() - kept.size(), "repeated row"));
+  return result;
+}
+
+void check_span(std::span<const Time> times, Duration step, const std::function<std::string(std::size_t)>& where) {
+  const std::size_t count = times.size();
+  if (count < 2) return;
+  std::size_t after = 1;
+  for (std::size_t i = 2; i < count; ++i) {
+    if (times[i] - times[i - 1] > times[after] - times[after - 1]) after = i;
   }
-  return table.select(kept);
+  const Duration gap = times[after] - times[after - 1];
+  const Duration span = times.back() - times.front();
+  const auto steps = static_cast<std::size_t>(span / step);
+  const std::size_t beyond = std::min(after, count - after);
+  const bool strays = count >= 20 && beyond <= 1 + count / 100 && gap > 366 * one_day && gap > span - gap;
+  if (strays || steps > std::max<std::size_t>(100'000, 100 * count)) {
+    throw InputError("{}: from {} to {} is a gap of {} steps of {}; is a year mistyped{}?",
+                     where(beyond == after ? after - 1 : after), format_time(times[after - 1]),
+                     format_time(times[after]), gap / step, format_duration(step),
+                     strays ? "" : ", or the step too short");
+  }
+  if (steps >= most_steps) throw InputError("{}: more than the limit of {} steps", where(count - 1), most_steps);
 }
 
 Series to_series(const Table& table, std::vector<std::string> names, Duration step) {
   const Times& times = table.times("time");
   if (times.empty()) return {{}, step, std::move(names), {}};
+  check_span(times, step, [&](std::size_t row) { return table.where(row); });
   const auto last_step = (times.back() - times.front()) / step;
-  if (last_step >= most_steps) {
-    throw InputError("{}: {} is more than {} steps after the first row; is a year mistyped?",
-                     table.where(times.size() - 1), format_time(times.back()), most_steps);
-  }
   Matrix values(static_cast<std::size_t>(last_step) + 1, names.size(), missing);
   for (std::size_t variable = 0; variable < names.size(); ++variable) {
     if (!table.has(names[variable])) continue;

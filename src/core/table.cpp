@@ -45,8 +45,10 @@ Texts::Texts(std::size_t count, std::string_view text) {
 }
 
 void Texts::push_back(std::string_view text) {
-  if (!codes_.empty() && levels_[codes_.back()] == text) {
-    codes_.push_back(codes_.back());
+  // Rows mostly repeat the last text, or go through the texts in turn.
+  for (const std::uint32_t ahead : {0U, 1U}) {
+    if (codes_.empty() || codes_.back() + ahead == levels_.size() || levels_[codes_.back() + ahead] != text) continue;
+    codes_.push_back(codes_.back() + ahead);
     return;
   }
   auto found = code_of_.find(text);

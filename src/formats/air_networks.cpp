@@ -10,8 +10,6 @@ namespace {
 
 using Kind = ColumnSpec::Kind;
 
-constexpr std::size_t leading = 3;  ///< A wide file's date, hour and type.
-
 std::vector<std::string_view> cells_of(std::string_view line, char separator) {
   std::vector<std::string_view> cells = separator == ' ' ? words(line) : split(line, separator);
   for (std::string_view& cell : cells) {
@@ -20,12 +18,11 @@ std::vector<std::string_view> cells_of(std::string_view line, char separator) {
   return cells;
 }
 
-Time wide_stamp(std::span<const std::string_view> cells, const LineReader& lines) {
-  const auto day = parse_time(cells[0]);
-  const double hour = parse_number(cells[1]).value_or(-1);
-  if (!day || hour < 0 || hour > 24) {
-    throw lines.error("{} and {} are not a date and an hour", quote(cells[0]), quote(cells[1]));
-  }
+Time wide_stamp(std::string_view date, std::string_view clock, const LineReader& lines) {
+  const auto day = parse_time(date);
+  const double hour = parse_number(clock).value_or(-1);
+  if (!day || hour < 0 || hour > 24)
+    throw lines.error("{} and {} are not a date and an hour", quote(date), quote(clock));
   return *day + Duration{std::llround(hour * 3600)};
 }
 
@@ -35,12 +32,24 @@ double wide_value(std::string_view cell, const LineReader& lines) {
   throw lines.error("{} is not a number", quote(cell));
 }
 
+/// `1001A`.
+bool is_station_code(std::string_view name) {
+  return name.size() == 5 && std::ranges::all_of(name.substr(0, 4), is_digit) && is_letter(name.back());
+}
+
+/// Beside station codes any other column is an extra. Names of cities or sites cannot be told from one.
 std::vector<std::size_t> wanted_cells(const HeaderMatch& header, const AirOptions& options, const LineReader& lines) {
-  const bool named_only = !options.stations.empty() && header.cells.size() > leading + most_stations_as_neighbours;
+  const bool has_codes = std::ranges::any_of(header.cells, is_station_code);
   std::vector<std::size_t> wanted;
-  for (std::size_t cell = leading; cell < header.cells.size(); ++cell) {
-    if (!named_only || std::ranges::contains(options.stations, lower(header.cells[cell]), lower))
-      wanted.push_back(cell);
+  for (std::size_t cell = 0; cell < header.cells.size(); ++cell) {
+    const std::string& name = header.cells[cell];
+    const bool is_station = has_codes ? is_station_code(name) : !name.empty() && !name.starts_with("Unnamed:");
+    if (is_station && !std::ranges::contains(header.bindings, cell, &Binding::cell)) wanted.push_back(cell);
+  }
+  if (!options.stations.empty() && wanted.size() > most_stations_as_neighbours) {
+    std::erase_if(wanted, [&](std::size_t cell) {
+      return !std::ranges::contains(options.stations, lower(header.cells[cell]), lower);
+    });
   }
   if (wanted.empty()) throw InputError("{}: it has none of the stations of --station", lines.name());
   return wanted;
@@ -79,25 +88,32 @@ Table Pivot::finish() && {
 }
 
 std::optional<Raw> read_cnemc_wide(LineReader& lines, const AirOptions& options) {
-  if (!squeezed(lines.peek().substr(0, 4096)).contains("datehourtype")) return std::nullopt;
   const HeaderMatch header = header_of(lines, {{"date", Kind::text}, {"hour"}, {"type", Kind::text}});
-  if (header.bindings.size() != leading || header.bindings.back().cell != leading - 1 ||
+  if (header.bindings.empty() ||
       std::ranges::any_of(header.cells, [](const std::string& cell) { return !pollutant_named(cell).empty(); })) {
     return std::nullopt;
   }
+  const std::size_t last_key = std::ranges::max(header.bindings, {}, &Binding::cell).cell;
+  const auto pollutant_in = [&](const std::vector<std::string_view>& cells) {
+    return cells.size() <= last_key ? "" : pollutant_named(cells[header.bindings[2].cell]);
+  };
+  const auto gives_pollutant = [&](std::string_view line) {
+    return !pollutant_in(cells_of(line, header.separator)).empty();
+  };
+  if (std::ranges::none_of(split(lines.peek(), '\n'), gives_pollutant)) return std::nullopt;
   const std::vector<std::size_t> wanted = wanted_cells(header, options, lines);
   Pivot pivot(lines.name());
   while (const auto line = lines.next()) {
     const auto cells = cells_of(*line, header.separator);
     // The other types are the index and running means, which restart each day with short windows.
-    const std::string_view name = cells.size() < leading ? "" : pollutant_named(cells[leading - 1]);
+    const std::string_view name = pollutant_in(cells);
     if (name.empty() || line->starts_with('#') || (options.ozone_only && name != "o3")) continue;
     if (cells.size() < header.cells.size() && lines.line_was_unfinished())
       throw lines.error("the file looks truncated");
     if (std::ranges::any_of(cells | std::views::drop(header.cells.size()), &std::string_view::size)) {
       throw lines.error("{} cells where the header has {}", cells.size(), header.cells.size());
     }
-    const Time time = wide_stamp(cells, lines);
+    const Time time = wide_stamp(cells[header.bindings[0].cell], cells[header.bindings[1].cell], lines);
     for (const std::size_t cell : wanted) {
       if (cell < cells.size()) {
         pivot.add(header.cells[cell], time, name, wide_value(cells[cell], lines), lines.line_number());

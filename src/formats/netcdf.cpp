@@ -4,7 +4,10 @@
 
 #include <array>
 #include <cmath>
+#include <filesystem>
 #include <stdexcept>
+
+#include "terracast/core/error.hpp"
 
 namespace terracast {
 namespace {
@@ -84,6 +87,8 @@ int add_axis(Writer& file, const AxisNames& names, const std::vector<double>& no
 
 void write_netcdf(const Gridded& gridded, const std::string& history, const std::string& path) {
   constexpr std::array zero{0.0};
+  // When a write fails, NetCDF deletes whatever has that name.
+  if (std::filesystem::is_other(path)) throw InputError("NetCDF needs a plain file, which {} is not", path);
   Writer file(path);
   file.text(NC_GLOBAL, "Conventions", "CF-1.7");
   file.text(NC_GLOBAL, "title", gridded.title);

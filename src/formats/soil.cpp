@@ -128,6 +128,32 @@ bool mostly_exceeds_one(const Numbers& values) {
          std::ranges::count_if(values, [](double v) { return v > 0 && v <= 1; });
 }
 
+/// Whether the file stated the column's unit, and its values bear that out.
+bool is_settled(const Column& moisture) {
+  return !moisture.unit.empty() && !mostly_exceeds_one(std::get<Numbers>(moisture.cells));
+}
+
+bool shows_percent(const Table& table, const Context& context) {
+  const Column* large = nullptr;
+  const Column* small = nullptr;
+  for (const Column& column : table.columns) {
+    if (!is_moisture(column.name) || is_settled(column)) continue;
+    const auto& values = std::get<Numbers>(column.cells);
+    if (mostly_exceeds_one(values)) large = &column;
+    if (std::ranges::any_of(values, [](double v) { return v > 0; }) &&
+        std::ranges::none_of(values, [](double v) { return v > 1; })) {
+      small = &column;
+    }
+  }
+  if (large == nullptr) return false;
+  if (small != nullptr) {
+    throw InputError("{}: {} looks like per cent, but {} like m3/m3; state each unit in the header, or give --unit",
+                     table.source(), large->name, small->name);
+  }
+  context.notice("{}: read the moisture as per cent, since it exceeds 1", table.source());
+  return true;
+}
+
 /// Empties the values outside a range. -99 is USCRN's mark for none, so it is not counted.
 void drop_impossible(Table& table, Column& column, double least, double most, const Context& context) {
   auto& values = std::get<Numbers>(column.cells);
@@ -168,14 +194,9 @@ Table read_layout(LineReader& lines, const Context& context) {
 Table read_soil(LineReader& lines, std::optional<bool> in_percent, const Context& context) {
   const bool is_logger = lower(first_line_of(lines.peek()).substr(0, 6)).contains("toa5");
   Table table = read_layout(lines, context);
-  if (!in_percent) {
-    in_percent = std::ranges::any_of(table.columns, [](const Column& c) {
-      return is_moisture(c.name) && mostly_exceeds_one(std::get<Numbers>(c.cells));
-    });
-    if (*in_percent) context.notice("{}: read the moisture as per cent, since it exceeds 1", lines.name());
-  }
+  if (!in_percent) in_percent = shows_percent(table, context);
   for (Column& column : table.columns) {
-    if (is_moisture(column.name)) check_moisture(table, column, *in_percent, is_logger, context);
+    if (is_moisture(column.name)) check_moisture(table, column, *in_percent && !is_settled(column), is_logger, context);
     if (column.name == "precip") drop_impossible(table, column, 0, 2000, context);
     if (column.name == "temp") drop_impossible(table, column, -90, 70, context);
   }

@@ -43,6 +43,7 @@ class Terrain {
   Terrain& operator=(const Terrain&) = delete;
 
   [[nodiscard]] std::vector<double> sample(const Grid& grid) {
+    check_is_whole();
     find_variable();
     const std::vector<double> lon = axis(dimensions_[lon_first_ ? 0 : 1]);
     const std::vector<double> lat = axis(dimensions_[lon_first_ ? 1 : 0]);
@@ -51,13 +52,17 @@ class Terrain {
     }
     std::vector<float> cells(lon.size() * lat.size());
     check(nc_get_var_float(file_, variable_, cells.data()));
-    const std::array blanks{static_cast<float>(number("_FillValue", NC_FILL_FLOAT)),
-                            static_cast<float>(number("missing_value", missing))};
+    std::vector<float> blanks;
+    for (const double blank : numbers("missing_value")) blanks.push_back(static_cast<float>(blank));
+    blanks.push_back(static_cast<float>(number("_FillValue", default_fill())));
+    std::vector<double> valid = numbers("valid_range");
+    if (valid.size() != 2) valid = {number("valid_min", missing), number("valid_max", missing)};
     const double factor = number("scale_factor", 1) * metres_per_unit();
     const double offset = number("add_offset", 0) * metres_per_unit();
     const auto height = [&](std::size_t x, std::size_t y) {
       const float cell = cells[lon_first_ ? x * lat.size() + y : y * lon.size() + x];
-      return std::ranges::contains(blanks, cell) ? missing : offset + factor * cell;
+      const bool is_blank = std::ranges::contains(blanks, cell) || cell < valid[0] || cell > valid[1];
+      return is_blank ? missing : offset + factor * cell;
     };
     // An empty cell with no weight must not blank a node.
     const auto mix = [](double a, double b, double fraction) {
@@ -139,19 +144,65 @@ class Terrain {
     return nodes;
   }
 
-  [[nodiscard]] double number(const char* attribute, double otherwise) const {
-    std::size_t length = 0;
-    if (nc_inq_attlen(file_, variable_, attribute, &length) == NC_NOERR && length == 1) {
-      check(nc_get_att_double(file_, variable_, attribute, &otherwise));
+  /// In the classic formats, NetCDF reads zeros past the end of a file.
+  void check_is_whole() const {
+    int format = 0;
+    int count = 0;
+    check(nc_inq_format(file_, &format));
+    if (format == NC_FORMAT_NETCDF4 || format == NC_FORMAT_NETCDF4_CLASSIC) return;
+    check(nc_inq_nvars(file_, &count));
+    double bytes = 0;
+    for (int variable = 0; variable < count; ++variable) {
+      nc_type type = 0;
+      int rank = 0;
+      std::size_t size = 0;
+      check(nc_inq_var(file_, variable, nullptr, &type, &rank, nullptr, nullptr));
+      check(nc_inq_type(file_, type, nullptr, &size));
+      std::vector<int> dimensions(static_cast<std::size_t>(rank));
+      check(nc_inq_vardimid(file_, variable, dimensions.data()));
+      auto product = static_cast<double>(size);
+      for (const int dimension : dimensions) {
+        check(nc_inq_dimlen(file_, dimension, &size));
+        product *= static_cast<double>(size);
+      }
+      bytes += product;
     }
-    return otherwise;
+    if (static_cast<double>(std::filesystem::file_size(path_)) < bytes)
+      throw InputError("{}: the file is truncated", path_);
+  }
+
+  /// What unwritten cells hold, if the variable names nothing else.
+  [[nodiscard]] double default_fill() const {
+    nc_type type = 0;
+    check(nc_inq_vartype(file_, variable_, &type));
+    if (type == NC_SHORT) return NC_FILL_SHORT;
+    if (type == NC_USHORT) return NC_FILL_USHORT;
+    return type == NC_INT ? double{NC_FILL_INT} : double{NC_FILL_FLOAT};
+  }
+
+  [[nodiscard]] std::vector<double> numbers(const char* attribute) const {
+    std::size_t length = 0;
+    if (nc_inq_attlen(file_, variable_, attribute, &length) != NC_NOERR) return {};
+    std::vector<double> values(length);
+    check(nc_get_att_double(file_, variable_, attribute, values.data()));
+    return values;
+  }
+
+  [[nodiscard]] double number(const char* attribute, double otherwise) const {
+    const std::vector<double> values = numbers(attribute);
+    return values.size() == 1 ? values.front() : otherwise;
   }
 
   [[nodiscard]] double metres_per_unit() const {
     std::size_t length = 0;
     if (nc_inq_attlen(file_, variable_, "units", &length) != NC_NOERR) return 1;
     std::string unit(length, ' ');
-    if (nc_get_att_text(file_, variable_, "units", unit.data()) != NC_NOERR) return 1;
+    if (nc_get_att_text(file_, variable_, "units", unit.data()) != NC_NOERR && length == 1) {
+      char* text = nullptr;  // NetCDF-4 has a second type of text.
+      check(nc_get_att_string(file_, variable_, "units", &text));
+      unit = text == nullptr ? "" : text;
+      nc_free_string(1, &text);
+    }
     unit = lower(trim(unit.substr(0, unit.find('\0'))));
     if (unit == "km") return 1000;
     if (unit.empty() || unit == "m" || unit.starts_with("met")) return 1;

@@ -71,7 +71,9 @@ Read read_either(LineReader& lines, bool for_points) {
   if (layout != nullptr && separator == ' ' && !states_unit && std::ranges::all_of(header, agrees)) {
     return {read_layout(lines, *layout), layout};
   }
-  return {read_table(lines, schema), nullptr, states_unit};
+  Table table = read_table(lines, schema);
+  const bool has_unit = std::ranges::any_of(table.columns, [](const Column& column) { return !column.unit.empty(); });
+  return {std::move(table), nullptr, has_unit};
 }
 
 /// The median size of the stated, non-zero values; NaN if there are none.
@@ -89,12 +91,23 @@ bool looks_like_metres(const Table& table) {
   return typical(table, "ve", "vn") < 0.15 && (std::isnan(error) || error < 0.01);
 }
 
+/// A header may state the unit of some columns only. The others are in mm/yr, unless they are too small for that.
+void check_unstated_units(const Table& table) {
+  for (const Column& column : table.columns) {
+    if (!column.unit.empty() || !std::ranges::contains(rate_columns, column.name)) continue;
+    if (const double size = typical(table, column.name, ""); size < (column.name.starts_with('v') ? 0.1 : 0.01)) {
+      throw InputError("{}: {} states no unit and is typically {:.2g}; say which with --unit m/yr or mm/yr",
+                       table.where(0), column.name, size);
+    }
+  }
+}
+
 double millimetres_per_unit(const Read& read, const std::optional<std::string>& unit, const Context& context) {
   if (read.layout != nullptr && read.layout->in_metres) return 1000;
-  if (read.states_unit) return 1;
   if (unit == "m/yr") return 1000;
   if (unit) return unit == "cm/yr" ? 10 : 1;
-  if (!looks_like_metres(read.table)) return 1;
+  if (read.states_unit) check_unstated_units(read.table);
+  if (read.states_unit || !looks_like_metres(read.table)) return 1;
   if (read.layout != nullptr && read.layout->name == "StrainTool" && !std::isnan(typical(read.table, "se", "sn"))) {
     context.notice("{}: the errors are too small for mm/yr; reading m/yr", read.table.source());
     return 1000;
@@ -107,7 +120,7 @@ double millimetres_per_unit(const Read& read, const std::optional<std::string>& 
 void to_millimetres(Table& table, double factor) {
   constexpr double overflow_mark = 99.999999;  // MIDAS's, in m/yr.
   for (const std::string_view name : rate_columns) {
-    if (!table.has(name) || factor == 1) continue;
+    if (!table.has(name) || factor == 1 || !table.column(name).unit.empty()) continue;
     for (double& value : std::get<Numbers>(table.column(name).cells)) {
       value = std::abs(value) == overflow_mark ? missing : std::round(value * factor * 1e9) / 1e9;
     }

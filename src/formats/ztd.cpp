@@ -81,9 +81,20 @@ void blank_impossible(Table& table, std::string_view name, double low, double hi
   std::ranges::replace_if(values, impossible, missing);
 }
 
+/// No solution resolves 0.1 mm, so such sigmas are in m, as beside a column `ztd (m)`.
+void sigma_to_millimetres(Table& table, const Context& context) {
+  if (!table.has("sigma") || !table.column("sigma").unit.empty() || table.column("ztd").unit.empty()) return;
+  auto& sigma = std::get<Numbers>(table.column("sigma").cells);
+  const auto small = std::ranges::count_if(sigma, [](double value) { return value > 0 && value < 0.1; });
+  if (small <= std::ranges::count_if(sigma, [](double value) { return value >= 0.1; })) return;
+  for (double& value : sigma) value = std::round(value * 1e7) / 1e4;
+  context.notice("{}: the sigmas are too small for mm; reading m", table.source());
+}
+
 /// The tidy columns in their order, without optional ones that are empty.
 Table tidied(Table table, const LineReader& lines, const Context& context) {
   check_places(table);
+  sigma_to_millimetres(table, context);
   blank_impossible(table, "ztd", least_delay, most_delay, "mm", context);
   blank_impossible(table, "pressure", 250, 1100, "hPa", context);
   blank_impossible(table, "temp", -95, 65, "deg C", context);

@@ -19,8 +19,21 @@ bool unquote(std::string_view line, std::size_t& at, std::string& text) {
 
 }  // namespace
 
+/// The same as split() for a line without quotes, only quicker.
+void Cells::split_plain(std::string_view line, char separator) {
+  for (std::size_t end = line.find(separator); end != std::string_view::npos; end = line.find(separator)) {
+    cells_.push_back(trim(line.substr(0, end)));
+    line.remove_prefix(end + 1);
+  }
+  cells_.push_back(trim(line));
+}
+
 bool Cells::split(std::string_view line, char separator) {
   cells_.clear();
+  if (separator != ' ' && !line.contains('"')) {
+    split_plain(line, separator);
+    return true;
+  }
   unquoted_.clear();
   if (separator == ' ') line = trim(line);
   const char other_separator = separator == ' ' ? '\t' : separator;

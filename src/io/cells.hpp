@@ -20,6 +20,8 @@ class Cells {
   [[nodiscard]] std::string_view operator[](std::size_t i) const { return i < size() ? cells_[i] : std::string_view{}; }
 
  private:
+  void split_plain(std::string_view line, char separator);
+
   std::vector<std::string_view> cells_;
   std::deque<std::string> unquoted_;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "spreadsheet_text.hpp"
 #include "terracast/core/text.hpp"
@@ -9,13 +10,53 @@
 namespace terracast {
 namespace {
 
+/// Above any measurement, and below the fill values of NetCDF (9.97e36) and GIS programs (3.4e38).
+constexpr double largest_number = 1e30;
+
 bool is_missing_mark(std::string_view cell) {
-  static constexpr std::array<std::string_view, 13> marks{"",  "na", "n/a", "#n/a", "nan",  "-nan",   "nat",
-                                                          "-", "--", ".",   "null", "none", "missing"};
+  static constexpr auto marks =
+      std::to_array<std::string_view>({"", "na", "nan", "n/a", "#n/a", "<na>", "-nan", "nat", "-", "--", "---",
+                                       "\u2013", "\u2014", ".", "null", "none", "missing", "nodata", "no data"});
   return std::ranges::contains(marks, lower(cell));
 }
 
-bool is_missing_code(double value) { return value == -999 || value == -9999 || value == -99999 || value == -999.9; }
+bool is_missing_code(double value) {
+  static constexpr std::array codes{-999.0, -999.9, -999.99, -9999.0, -9999.9, -9999.99, -99999.0, -999999.0};
+  return value <= codes.front() && std::ranges::contains(codes, value);
+}
+
+struct Decimal {
+  double value = missing;
+  std::size_t decimals = 0;  ///< The characters from the point on.
+};
+
+/// A number such as -12.5 of up to 15 digits. Both sides of its one division are exact, so it rounds correctly
+/// (Clinger 1990). Anything else is missing.
+Decimal plain_decimal(std::string_view cell) {
+  static constexpr std::array powers{1.0, 1.0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,
+                                     1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+  const bool is_negative = cell.front() == '-';
+  std::size_t at = is_negative ? 1 : 0;
+  if (at == cell.size() || cell.size() >= powers.size() || !is_digit(cell[at])) return {};
+  std::int64_t digits = 0;
+  const auto take_digits = [&] {
+    for (; at < cell.size() && is_digit(cell[at]); ++at) digits = 10 * digits + (cell[at] - '0');
+  };
+  take_digits();
+  const std::size_t decimals = cell.size() - at;
+  if (decimals > 0 && cell[at++] != '.') return {};
+  take_digits();
+  if (at < cell.size()) return {};
+  return {static_cast<double>(digits) / (is_negative ? -powers[decimals] : powers[decimals]), decimals};
+}
+
+/// `2024`, `2024-03`, `2024/3` or `Mar 2024`.
+std::optional<Time> start_of_period(std::string_view cell) {
+  if (cell.size() == 4) return parse_time(fmt::format("{}-01-01", cell));
+  if (is_letter(cell.front())) return parse_time(fmt::format("1 {}", cell));
+  const bool is_month = (cell.size() == 6 || cell.size() == 7) && (cell[4] == '-' || cell[4] == '/');
+  return is_month ? parse_time(fmt::format("{}-01", cell)) : std::nullopt;
+}
 
 /// Whether a comma could be separating thousands: 1,234 or -12,345, but not 0,123.
 bool fits_thousands(std::string_view cell) {
@@ -26,7 +67,7 @@ bool fits_thousands(std::string_view cell) {
 }  // namespace
 
 ColumnParser::ColumnParser(const ColumnSpec& spec, const LineReader& lines)
-    : lines_(&lines), column_{spec.name, Numbers{}} {
+    : lines_(&lines), column_{spec.name, Numbers{}}, takes_periods_(spec.takes_periods) {
   if (spec.kind == ColumnSpec::Kind::time) column_.cells = Times{};
   if (spec.kind == ColumnSpec::Kind::text) column_.cells = Texts{};
   if (const auto& order = lines.options().date_order) {
@@ -45,13 +86,28 @@ void ColumnParser::add(std::string_view cell) {
 }
 
 double ColumnParser::number(std::string_view cell) {
+  last_is_short_ = false;
+  if (cell.empty()) return missing;
+  // The usual cell settles nothing new, and needs none of the checks below.
+  if (const auto [value, decimals] = plain_decimal(cell);
+      decimals >= fewest_decimals_ && (decimals == 0 || decimal_mark_ == '.') && value > -999) {
+    return converted(value);
+  }
+  return unusual_number(cell);
+}
+
+double ColumnParser::converted(double value) const {
+  // Dividing by 1000 gives the number that the digits spell; multiplying by 0.001 can miss it by a bit.
+  return factor_ < 1 ? value / (1 / factor_) : value * factor_;
+}
+
+double ColumnParser::unusual_number(std::string_view cell) {
   constexpr std::string_view typeset_minus = "\u2212";
   if (cell.starts_with(typeset_minus)) return number("-" + std::string(cell.substr(typeset_minus.size())));
   const auto* const mark = std::ranges::find_if(cell, [](char c) { return c == '.' || c == ','; });
   const bool has_mark = mark != cell.end();
   const auto value = parse_number(cell, has_mark ? *mark : '.');
   if (!value && !is_missing_mark(cell)) throw lines_->error("{} is {}, not a number", column_.name, quote(cell));
-  last_is_short_ = false;
   if (!value || is_missing_code(*value)) return missing;
 
   if (has_mark && std::exchange(decimal_mark_, *mark) == (*mark == '.' ? ',' : '.')) {
@@ -71,18 +127,23 @@ double ColumnParser::number(std::string_view cell) {
   const auto decimals = static_cast<std::size_t>(cell.end() - mark);
   last_is_short_ = decimals < fewest_decimals_ && column_.size() >= rows_to_trust;
   fewest_decimals_ = std::min(fewest_decimals_, decimals);
-  // Dividing by 1000 gives the number that the digits spell; multiplying by 0.001 can miss it by a bit.
-  return factor_ < 1 ? *value / (1 / factor_) : *value * factor_;
+  if (std::abs(*value) > largest_number) {
+    throw lines_->error("{} is {}, too large for a measurement; if it marks a gap, empty the cell", column_.name,
+                        quote(cell));
+  }
+  return converted(*value);
 }
 
 Time ColumnParser::time(std::string_view cell, std::size_t row) {
   if (const auto time = parse_time(cell, order_)) return *time;
   if (is_missing_mark(cell)) return no_time;
+  if (const auto start = takes_periods_ ? start_of_period(cell) : std::nullopt) return *start;
   const auto day_first = parse_time(cell, DateOrder::day_first);
   const auto month_first = parse_time(cell, DateOrder::month_first);
   if (!day_first && !month_first) {
-    throw lines_->error("{} is {}, not a date with a four-digit year from {} to {}, such as 2024-01-31", column_.name,
-                        quote(cell), first_year, last_year);
+    const bool is_mjd = parse_number(cell).value_or(0) > 10'000 && parse_number(cell).and_then(from_mjd);
+    throw lines_->error("{} is {}, not a date with a four-digit year from {} to {}, such as 2024-01-31{}", column_.name,
+                        quote(cell), first_year, last_year, is_mjd ? "; if it is an MJD, give --columns mjd=NAME" : "");
   }
   if (order_ != DateOrder::unknown) {
     throw lines_->error("{} has day and month the other way round from earlier rows or --date-order", quote(cell));
@@ -110,8 +171,10 @@ Column ColumnParser::take() {
     for (const auto& [row, time] : month_first_readings_) std::get<Times>(column_.cells)[row] = time;
   }
   month_first_readings_.clear();
-  return {column_.name,
-          std::visit([](auto& cells) { return decltype(column_.cells)(std::exchange(cells, {})); }, column_.cells)};
+  return {
+      .name = column_.name,
+      .cells = std::visit([](auto& cells) { return decltype(column_.cells)(std::exchange(cells, {})); }, column_.cells),
+      .unit = column_.unit};
 }
 
 }  // namespace terracast

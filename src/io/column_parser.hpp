@@ -17,7 +17,10 @@ class ColumnParser {
  public:
   ColumnParser(const ColumnSpec& spec, const LineReader& lines);
 
-  void set_factor(double factor) { factor_ = factor; }
+  void convert(double factor, std::string_view tidy_unit) {
+    factor_ = factor;
+    column_.unit = tidy_unit;
+  }
   /// Takes the cell from the reader's current line.
   void add(std::string_view cell);
   /// Whether the cell just added has fewer decimals than all before it, as when a file is cut inside a number.
@@ -27,6 +30,8 @@ class ColumnParser {
 
  private:
   double number(std::string_view cell);
+  double unusual_number(std::string_view cell);
+  [[nodiscard]] double converted(double value) const;
   Time time(std::string_view cell, std::size_t row);
 
   const LineReader* lines_;
@@ -39,6 +44,7 @@ class ColumnParser {
   std::size_t fewest_decimals_ = std::string_view::npos;
   bool last_is_short_ = false;
 
+  bool takes_periods_;
   DateOrder order_ = DateOrder::unknown;
   std::vector<std::pair<std::size_t, Time>> month_first_readings_;  ///< For rows provisionally read day first.
   std::string ambiguous_date_;                                      ///< The message, should they stay unsettled.

@@ -20,6 +20,11 @@ std::string without(std::string_view characters, std::string_view text) {
 
 std::string name_key(std::string_view text) { return without(" \t_-.", text); }
 
+/// Whether a header cell is the one that the user named, with or without its unit.
+bool is_named(std::string_view cell, std::string_view name) {
+  return name_key(cell) == name_key(name) || name_key(cell.substr(0, cell.find_first_of("(["))) == name_key(name);
+}
+
 /// A header cell, split into its name and any unit in brackets.
 struct Label {
   std::string key;
@@ -49,12 +54,19 @@ std::vector<Binding> find_column(const ColumnSpec& spec, const std::vector<Label
   for (const ColumnName& name : renamed) {
     if (name_key(name.tidy) == name_key(spec.name)) names.insert(names.begin(), name.in_file);
   }
+  const auto is_given_away = [&](const Label& label) {
+    const auto names_it = [&](const ColumnName& name) { return is_named(label.text, name.in_file); };
+    return std::ranges::any_of(renamed, names_it) && std::ranges::none_of(renamed, [&](const ColumnName& name) {
+             return names_it(name) && name_key(name.tidy) == name_key(spec.name);
+           });
+  };
   std::vector<Binding> found;
   for (std::size_t n = 0; n < names.size() && found.empty(); ++n) {
     const std::string key = name_key(names[n]);
     for (std::size_t cell = 0; cell < labels.size(); ++cell) {
       const bool named_in_full = !labels[cell].unit.empty() && labels[cell].text == names[n];
       if (!named_in_full && !labels[cell].key.starts_with(key)) continue;
+      if (is_given_away(labels[cell])) continue;
       const std::string suffix = named_in_full ? "" : labels[cell].key.substr(key.size());
       if (suffix.empty()) {
         found.push_back({spec, cell, labels[cell].unit});
@@ -79,13 +91,13 @@ Header match(std::string_view line, char separator, const Schema& schema, std::s
     std::vector<Binding> found = is_composite_time(spec) ? std::vector<Binding>{} : find_column(spec, labels, renamed);
     if (is_composite_time(spec)) {
       std::vector<std::string> names;
-      for (const ColumnSpec& part : time_parts()) {
+      for (const ColumnSpec& part : time_parts(spec)) {
         for (Binding& binding : find_column(part, labels, renamed)) {
           names.push_back(part.name);
           found.push_back(std::move(binding));
         }
       }
-      if (!parts_make_a_time(names)) found.clear();
+      if (!parts_make_a_time(names, spec)) found.clear();
     }
     if (found.empty() && spec.required) header.absent.push_back(spec.name);
     header.bindings.insert(header.bindings.end(), found.begin(), found.end());
@@ -110,6 +122,24 @@ ColumnName Spelling<ColumnName>::parse(std::string_view text) {
   if (equals == 0 || equals >= text.size() - 1)
     throw InputError("{} is not a pair such as precip=Rain_mm", quote(text));
   return {lower(trim(text.substr(0, equals))), std::string(trim(text.substr(equals + 1)))};
+}
+
+void ReadOptions::check_columns_found() const {
+  for (const ColumnName& name : columns) {
+    if (*name.found) continue;
+    throw InputError("--columns: no input has a column {} that this command reads as {}; the order is OURS=YOURS",
+                     quote(name.in_file), quote(name.tidy));
+  }
+}
+
+void mark_columns_found(const Header& header, const ReadOptions& options) {
+  for (const ColumnName& name : options.columns) {
+    for (const Binding& binding : header.bindings) {
+      const bool is_ours = name_key(binding.spec.name) == name_key(name.tidy) ||
+                           std::ranges::contains(binding.spec.aliases, name.in_file);
+      if (is_ours && name_key(header.cells[binding.cell]).starts_with(name_key(name.in_file))) *name.found = true;
+    }
+  }
 }
 
 Header find_header(const LineReader& lines, const Schema& schema) {

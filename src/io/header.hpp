@@ -23,6 +23,9 @@ struct Header {
 /// @throws InputError if two of its cells name the same column.
 [[nodiscard]] Header find_header(const LineReader& lines, const Schema& schema);
 
+/// Notes which entries of `--columns` the header's bindings use.
+void mark_columns_found(const Header& header, const ReadOptions& options);
+
 /// The factor from a stated unit to the column's tidy one: 1 if none is stated or needed, nothing if it is unknown.
 [[nodiscard]] std::optional<double> unit_factor(const ColumnSpec& spec, std::string_view unit);
 

@@ -5,6 +5,7 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <array>
 #include <boost/algorithm/string/replace.hpp>
 #include <cerrno>
 #include <system_error>
@@ -24,6 +25,27 @@ bool is_ascii(std::string_view bytes) {
   return bits < 0x80U;
 }
 
+/// Names the binary formats that users bring, which would otherwise look like text in a wrong encoding.
+void refuse_binary(std::string_view start, const std::string& name) {
+  constexpr std::string_view sheet = "a spreadsheet workbook or a zip archive; save the sheet as CSV";
+  constexpr std::string_view packed = "compressed, but not with gzip; unpack it first";
+  constexpr std::string_view arrays = "NetCDF, HDF5 or Parquet; save the columns as CSV";
+  static constexpr auto kinds =
+      std::to_array<std::pair<std::string_view, std::string_view>>({{"PK\x03\x04", sheet},
+                                                                    {"\xD0\xCF\x11\xE0", sheet},
+                                                                    {"\x1F\x9D", packed},
+                                                                    {"BZh9", packed},
+                                                                    {"\xFD\x37zXZ", packed},
+                                                                    {"\x28\xB5\x2F\xFD", packed},
+                                                                    {"CDF\x01", arrays},
+                                                                    {"CDF\x02", arrays},
+                                                                    {"\x89HDF", arrays},
+                                                                    {"PAR1\x15", arrays}});
+  for (const auto& [magic, kind] : kinds) {
+    if (start.starts_with(magic)) throw InputError("{}: this is {}", name, kind);
+  }
+}
+
 }  // namespace
 
 /// Decompresses and decodes a file, a chunk at a time.
@@ -35,6 +57,7 @@ class LineReader::Source {
         is_utf8_(lower(encoding) == "utf-8"),
         file_(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose) {
     if (!file_) throw InputError("cannot open {}: {}", name_, std::generic_category().message(errno));
+    gzbuffer(file_.get(), chunk_bytes / 2);
     decoder_ = iconv_open("UTF-8", encoding.c_str());
     if (reinterpret_cast<std::intptr_t>(decoder_) == -1) throw InputError("--encoding: {} is unknown", quote(encoding));
   }
@@ -77,9 +100,7 @@ class LineReader::Source {
     if (status != Z_OK) throw InputError("{}: the gzip data are truncated or damaged; get the file again", name_);
     if (gztell(file_.get()) > most_file_bytes) throw InputError("{}: larger than the limit of 16 GiB", name_);
     bytes_.resize(held + static_cast<std::size_t>(count));
-    if (gztell(file_.get()) == count && (bytes_.starts_with("PK\x03\x04") || bytes_.starts_with("\xD0\xCF\x11\xE0"))) {
-      throw InputError("{}: this is a spreadsheet workbook or a zip archive; save the sheet as CSV", name_);
-    }
+    if (gztell(file_.get()) == count) refuse_binary(bytes_, name_);
     if (on_bytes_) on_bytes_(std::string_view(bytes_).substr(held));
     return count > 0;
   }
@@ -96,7 +117,8 @@ LineReader::LineReader(const std::string& path, ReadOptions options, Listener on
     : name_(path == "-" ? "standard input" : path),
       options_(std::move(options)),
       source_(std::make_unique<Source>(path, name_, options_.encoding, std::move(on_bytes))) {
-  refill();
+  // A header must be whole in peek(), however wide it is.
+  for (bool more = refill(); more && !text_.contains('\n') && text_.size() <= most_line_bytes;) more = refill();
   constexpr std::string_view byte_order_mark = "\uFEFF";
   if (text_.starts_with(byte_order_mark)) position_ = byte_order_mark.size();
 }

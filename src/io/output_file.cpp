@@ -43,7 +43,7 @@ void StagedFile::commit() {
 
 TextOutput::TextOutput(const std::string& path)
     : name_(path == "-" ? "standard output" : path),
-      staged_(path == "-" ? nullptr : std::make_unique<StagedFile>(path)),
+      staged_(path == "-" || path == "/dev/stdout" ? nullptr : std::make_unique<StagedFile>(path)),
       file_(staged_ ? gzopen(staged_->path().c_str(), path.ends_with(".gz") ? "wb" : "wT")
                     : gzdopen(dup(STDOUT_FILENO), "wT"),
             gzclose) {

@@ -27,9 +27,9 @@ class TableReader {
     }
     for (const Binding& column : header_.bindings) {
       parsers_.emplace_back(column.spec, lines);
-      set_unit(parsers_.size() - 1, column.unit);
       last_cell_ = std::max(last_cell_, column.cell);
     }
+    set_units();
   }
 
   /// The next rows; none at the end.
@@ -52,14 +52,18 @@ class TableReader {
     return std::ranges::find_if(header_.bindings, [name](const Binding& b) { return b.spec.name == name; });
   }
 
-  void set_unit(std::size_t column, std::string_view unit) {
-    const ColumnSpec& spec = header_.bindings[column].spec;
-    const auto factor = unit_factor(spec, unit);
-    if (!factor) {
-      throw lines_->error("the unit {} of {} is not one of {}", quote(unit), spec.name,
-                          fmt::join(spec.units | std::views::transform(&Unit::name), ", "));
+  void set_units() {
+    for (std::size_t i = 0; i < parsers_.size(); ++i) {
+      const Binding& column = header_.bindings[i];
+      const std::string& unit = column.unit;
+      if (unit.empty() || column.spec.units.empty()) continue;
+      const auto factor = unit_factor(column.spec, unit);
+      if (!factor) {
+        throw lines_->error("the unit {} of {} is not one of {}", quote(unit), column.spec.name,
+                            fmt::join(column.spec.units | std::views::transform(&Unit::name), ", "));
+      }
+      parsers_[i].convert(*factor, column.spec.units.front().name);
     }
-    parsers_[column].set_factor(*factor);
   }
 
   /// Splits the next line that is not empty, a comment or the header again.
@@ -95,9 +99,10 @@ class TableReader {
     for (std::size_t i = 0; i < parsers_.size(); ++i) {
       const std::string_view unit = cells_[header_.bindings[i].cell];
       if (has_units_ || unit.find_first_not_of("-=") == std::string_view::npos) continue;
-      set_unit(i, unit);
+      header_.bindings[i].unit = unit;
       found = true;
     }
+    set_units();
     has_units_ = has_units_ || found;
     return true;
   }
@@ -156,13 +161,15 @@ void read_pieces(LineReader& lines, const Schema& schema, std::size_t rows, cons
                      fmt::join(header.absent, ", "));
   }
   if (!header.absent.empty()) {
-    throw InputError("{}:{}: the header {} lacks the column{} {}", lines.name(), header.lines_before + 1,
-                     quote(header.text), header.absent.size() > 1 ? "s" : "", fmt::join(header.absent, ", "));
+    throw InputError("{}:{}: the header {} lacks the column{} {}; if it has another name, give --columns {}=NAME",
+                     lines.name(), header.lines_before + 1, quote(header.text), header.absent.size() > 1 ? "s" : "",
+                     fmt::join(header.absent, ", "), header.absent.front());
   }
+  mark_columns_found(header, lines.options());
   TableReader reader(lines, std::move(header));
   const auto time = std::ranges::find_if(schema, is_composite_time);
   for (Table piece = reader.read(rows); piece.rows() > 0; piece = reader.read(rows)) {
-    if (time != schema.end()) combine_time_parts(piece, time->required);
+    if (time != schema.end()) combine_time_parts(piece, *time);
     use(std::move(piece));
   }
 }

@@ -42,7 +42,7 @@ class CellFormat {
 
 std::string csv_text(const std::string& text) {
   std::string cell = needs_apostrophe(text) ? "'" + text : text;
-  if (cell.find_first_of(",\"\n\r") == std::string::npos && !cell.starts_with('#')) return cell;
+  if (cell.find_first_of(",;\t\"\n\r") == std::string::npos && !cell.starts_with('#')) return cell;
   std::string quoted = "\"";
   for (const char c : cell) quoted.append(c == '"' ? 2 : 1, c);
   return quoted + '"';

@@ -15,6 +15,7 @@ class Part {
  public:
   Part(const Table& table, std::string_view name) : cells_(table.has(name) ? &table.numbers(name) : nullptr) {}
   [[nodiscard]] double operator[](std::size_t row) const { return cells_ == nullptr ? missing : (*cells_)[row]; }
+  [[nodiscard]] bool is_given() const { return cells_ != nullptr; }
   /// -1 unless the cell is a small whole number.
   [[nodiscard]] int whole(std::size_t row) const {
     const double value = (*this)[row];
@@ -28,12 +29,16 @@ class Part {
 
 struct Parts {
   Part year, month, day, doy, hour, minute, second;
+  bool takes_periods = false;
 
   /// `no_time` if the row names no day, nothing if it names one that does not exist.
   [[nodiscard]] std::optional<Time> date(std::size_t row) const {
     if (std::isnan(year[row])) return no_time;
     if (!std::isnan(day[row]) && !std::isnan(month[row])) {
       return from_date(year.whole(row), month.whole(row), day.whole(row));
+    }
+    if (takes_periods && !day.is_given() && !doy.is_given()) {
+      return from_date(year.whole(row), month.is_given() ? month.whole(row) : 1, 1);
     }
     if (std::isnan(doy[row])) return no_time;
     const double whole_days = std::floor(std::clamp(doy[row], 0.0, 367.0));
@@ -47,16 +52,16 @@ struct Parts {
   }
 };
 
-void add_calendar_parts(const Table& table, Times& times) {
-  const Parts parts{{table, "year"}, {table, "month"},  {table, "day"},   {table, "doy"},
-                    {table, "hour"}, {table, "minute"}, {table, "second"}};
+void add_calendar_parts(const Table& table, bool takes_periods, Times& times) {
+  const Parts parts{{table, "year"}, {table, "month"},  {table, "day"},    {table, "doy"},
+                    {table, "hour"}, {table, "minute"}, {table, "second"}, takes_periods && !table.has("mjd")};
   // A time column that already tells the time of day needs no help from an hour column.
   const bool dates_only = std::ranges::all_of(times, [](Time time) { return time == no_time || is_midnight(time); });
   if (!dates_only) return;
   for (std::size_t row = 0; row < times.size(); ++row) {
     const auto date = times[row] == no_time ? parts.date(row) : times[row];
     const double seconds = parts.seconds_of_day(row);
-    if (!date || seconds < 0 || seconds > 86400) {
+    if (!date || std::isnan(seconds) || seconds < 0 || seconds > 86400) {
       throw InputError("{}: there is no such date or time", table.where(row));
     }
     if (*date != no_time) times[row] = *date + Duration{std::llround(seconds)};
@@ -82,36 +87,43 @@ void add_mjd(const Table& table, Times& times) {
 
 bool is_composite_time(const ColumnSpec& spec) { return spec.kind == Kind::time && spec.name == "time"; }
 
-const Schema& time_parts() {
-  static const Schema parts{
-      {"time", Kind::time, false, {"datetime", "timestamp", "epoch", "utc", "time_utc", "utc_time", "时间"}},
-      {"date", Kind::time, false, {"date_utc", "utc_date", "lst_date", "日期"}},
-      {"mjd", Kind::number, false, {"modified julian date"}},
-      {"year", Kind::number, false, {"yr", "yyyy"}},
-      {"month", Kind::number, false, {"mon"}},
-      {"day", Kind::number, false},
-      {"doy", Kind::number, false, {"day of year"}},
-      {"hour", Kind::number, false, {"hr"}},
-      {"minute", Kind::number, false},
-      {"second", Kind::number, false}};
+Schema time_parts(const ColumnSpec& time) {
+  Schema parts{{"time",
+                Kind::time,
+                false,
+                {"datetime", "date/time", "timestamp", "epoch", "utc", "time_utc", "utc_time", "datetime_utc", "ds",
+                 "时间", "日期时间"}},
+               {"date", Kind::time, false, {"date_utc", "utc_date", "lst_date", "日期"}},
+               {"mjd", Kind::number, false, {"modified julian date"}},
+               {"year", Kind::number, false, {"yr", "yyyy", "年", "年份"}},
+               {"month", Kind::number, false, {"mon", "月", "月份"}},
+               {"day", Kind::number, false, {"日"}},
+               {"doy", Kind::number, false, {"day of year"}},
+               {"hour", Kind::number, false, {"hr", "时", "小时"}},
+               {"minute", Kind::number, false},
+               {"second", Kind::number, false}};
+  for (ColumnSpec& part : parts) part.takes_periods = time.takes_periods;
   return parts;
 }
 
-bool parts_make_a_time(std::span<const std::string> names) {
+bool parts_make_a_time(std::span<const std::string> names, const ColumnSpec& time) {
   const auto has = [names](std::string_view name) { return std::ranges::contains(names, name); };
-  return has("time") || has("date") || has("mjd") || (has("year") && (has("doy") || (has("month") && has("day"))));
+  const bool has_day = has("doy") || (has("month") && has("day"));
+  return has("time") || has("date") || has("mjd") || (has("year") && (has_day || (time.takes_periods && !has("day"))));
 }
 
-void combine_time_parts(Table& table, bool required) {
-  if (std::ranges::none_of(time_parts(), [&](const ColumnSpec& part) { return table.has(part.name); })) return;
-  Times times(table.rows(), no_time);
-  if (table.has("time") || table.has("date")) times = table.times(table.has("time") ? "time" : "date");
-  if (table.has("year") || table.has("hour")) add_calendar_parts(table, times);
+void combine_time_parts(Table& table, const ColumnSpec& time) {
+  const Schema parts = time_parts(time);
+  if (std::ranges::none_of(parts, [&](const ColumnSpec& part) { return table.has(part.name); })) return;
+  const bool is_spelled = table.has("time") || table.has("date");
+  Times times = is_spelled ? std::move(std::get<Times>(table.column(table.has("time") ? "time" : "date").cells))
+                           : Times(table.rows(), no_time);
+  if (table.has("year") || table.has("hour")) add_calendar_parts(table, time.takes_periods && !is_spelled, times);
   if (table.has("mjd")) add_mjd(table, times);
-  if (const auto empty = std::ranges::find(times, no_time); required && empty != times.end()) {
+  if (const auto empty = std::ranges::find(times, no_time); time.required && empty != times.end()) {
     throw InputError("{}: the row has no time", table.where(static_cast<std::size_t>(empty - times.begin())));
   }
-  for (const ColumnSpec& part : time_parts()) table.remove(part.name);
+  for (const ColumnSpec& part : parts) table.remove(part.name);
   table.columns.insert(table.columns.begin(), {"time", std::move(times)});
 }
 

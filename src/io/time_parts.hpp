@@ -12,12 +12,12 @@ namespace terracast {
 [[nodiscard]] bool is_composite_time(const ColumnSpec& spec);
 
 /// Every column that can take part.
-[[nodiscard]] const Schema& time_parts();
+[[nodiscard]] Schema time_parts(const ColumnSpec& time);
 
-[[nodiscard]] bool parts_make_a_time(std::span<const std::string> names);
+[[nodiscard]] bool parts_make_a_time(std::span<const std::string> names, const ColumnSpec& time);
 
 /// Replaces the parts by one `time` column, which comes first.
 /// @throws InputError for a date that does not exist, a date that contradicts its MJD, or a required time left empty.
-void combine_time_parts(Table& table, bool required);
+void combine_time_parts(Table& table, const ColumnSpec& time);
 
 }  // namespace terracast

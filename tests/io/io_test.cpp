@@ -1,5 +1,6 @@
 #include "support.hpp"
 #include "terracast/core/random.hpp"
+#include "terracast/core/series.hpp"
 #include "terracast/io/table_reader.hpp"
 #include "terracast/io/table_writer.hpp"
 
@@ -32,6 +33,7 @@ TEST(TableReader, ReadsEveryLayoutAlike) {
            "year,month,day,height\n-,-,-,mm\n2024,1,2,1500\n2024,1,13,-2000\n",
            "year|doy|height_mm\n2024|2|1.5e3\nyear|doy|height_mm\n2024|13|-2e3\n",
            "date,time,mjd,height (m)\n2024-01-02,00:00,60311,+1.5\n2024-01-12,24:00,60322,-2\n",
+           "年,月,日,height\n2024,1,2,1.5\n2024,1,13,-2\n",
        }) {
     SCOPED_TRACE(content);
     const Table table = read(content);
@@ -71,6 +73,13 @@ TEST(TableReader, NamesTheLineAndTheCause) {
       {"mjd,height\n1,\"1\n2,2\n", ":2: a quote opens here"},
       {"mjd,height,station\n1,1,Z\xFCrich\n", ":2: this is not utf-8 text; name the encoding with --encoding"},
       {"PK\x03\x04", "spreadsheet workbook"},
+      {"\x1F\x9D\x90", "compressed, but not with gzip"},
+      {"CDF\x01", "this is NetCDF"},
+      {"time,height\n2024-01-021,1\n", "not a date"},
+      {"time,height\n2024.123,1\n", "not a date"},
+      {"time,height\n2024-01,1\n", "not a date"},
+      {"time,height\n60311,1\n", "if it is an MJD, give --columns mjd=NAME"},
+      {"mjd,height\n1,9.96921e36\n", ":2: height is '9.96921e36', too large for a measurement"},
       {"mjd,height\n" + std::string(3'000'000, '1'), ":2: the line is longer than the limit"},
   };
   for (const auto& [content, message] : cases) EXPECT_THAT(refusal([&] { return read(content); }), HasSubstr(message));
@@ -80,6 +89,30 @@ TEST(TableReader, TakesTheOptionsThatSettleAmbiguity) {
   EXPECT_THAT(read("time,height\n01/02/2024,1\n", {.date_order = "dmy"}).times("time"),
               ElementsAre(from_date(2024, 2, 1)));
   EXPECT_EQ(read("mjd,height,station\n1,1,\xBA\xBC\xD6\xDD\n", {.encoding = "gbk"}).texts("station")[0], "杭州");
+  EXPECT_THAT(read("time,height\n60311,1\n", {.columns = {{"mjd", "time"}}}).times("time"),
+              ElementsAre(from_date(2024, 1, 2)));
+}
+
+TEST(TableReader, ReadsAClockThatLostItsLeadingZero) {
+  EXPECT_THAT(read("date,time,height\n20240102,100,1\n").times("time"), ElementsAre(parse_time("2024-01-02T01:00")));
+}
+
+TEST(TableReader, RoundsShortDecimalsAsTheCLibraryDoes) {
+  Random random(3);
+  std::string content = "mjd,height\n1,0\n";
+  Numbers expected{0};
+  for (int i = 0; i < 20'000; ++i) {
+    const std::string cell = fmt::format("{:.{}f}", random.uniform(-900, 1e5), random.index(13));
+    content += "1," + cell + "\n";
+    expected.push_back(std::stod(cell));
+  }
+  EXPECT_EQ(read(content).numbers("height"), expected);
+}
+
+TEST(TimeOrder, MergesTextsAsItDoesNumbers) {
+  const std::string start = "mjd,height,station\n1,,\n1,5,A\n";
+  EXPECT_EQ(in_time_order(read(start), {}).texts("station")[0], "A");
+  EXPECT_THAT(refusal([&] { return in_time_order(read(start + "1,5,B\n"), {}); }), HasSubstr("is 'B', but"));
 }
 
 TEST(TableReader, PiecesShareWhatEarlierRowsSettled) {

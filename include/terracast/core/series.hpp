@@ -55,12 +55,17 @@ struct Series {
 [[nodiscard]] Table rows_until(const Table& table, std::optional<Time> until);
 
 /// Sorts by the `time` column and merges repeated rows, with a notice.
-/// @throws InputError where two rows for one time give different numbers.
+/// @throws InputError where two rows for one time give different numbers or texts.
 [[nodiscard]] Table in_time_order(Table table, const Context& context);
+
+/// Guards whatever lays rising times on a regular step against a mistyped year.
+/// @param where  names the place of the time at an index, for the message.
+/// @throws InputError if a few times lie years from all the others, or the gaps would make the steps too many.
+void check_span(std::span<const Time> times, Duration step, const std::function<std::string(std::size_t)>& where);
 
 /// Lays the named columns of a table in time order on a regular step, counted from its first row.
 /// A column that the table lacks stays missing.
-/// @throws InputError for a row between steps, or a span of more than 50 million steps.
+/// @throws InputError for a row between steps, and as check_span() does.
 [[nodiscard]] Series to_series(const Table& table, std::vector<std::string> names, Duration step);
 
 }  // namespace terracast

@@ -17,6 +17,7 @@ namespace terracast {
 struct ColumnName {
   std::string tidy;
   std::string in_file;
+  std::shared_ptr<bool> found = std::make_shared<bool>();  ///< Set when a table is read by it; copies share it.
 };
 
 template <>
@@ -37,6 +38,10 @@ struct ReadOptions {
     options.add("date_order", date_order, "How to read dates such as 01/02/2024").one_of({"dmy", "mdy"});
     options.add("columns", columns, "The input's own names for columns, such as time=Stamp,precip=Rain_mm");
   }
+
+  /// Call it once all inputs are read, since each may have only some of the columns.
+  /// @throws InputError for an entry of `columns` that none of them used.
+  void check_columns_found() const;
 };
 
 /// Streams a text file, gzipped or not, as UTF-8 lines. LF, CRLF and CR all end a line.

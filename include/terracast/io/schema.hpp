@@ -21,7 +21,8 @@ struct ColumnSpec {
   Kind kind = Kind::number;
   bool required = true;
   std::vector<std::string_view> aliases{};  ///< The field's other names for it, best first.
-  std::vector<Unit> units{};
+  std::vector<Unit> units{};                ///< The tidy one first.
+  bool takes_periods = false;               ///< A time may be a month or a year, which stands for its first day.
 };
 
 /// The columns of one kind of table. A time column named `time` may also come as `mjd`, as `year` with `month` and

@@ -18,6 +18,7 @@ struct HeaderMatch {
 /// Reads delimited text as people and spreadsheets save it: comma, semicolon, tab, bar or blank separators; quoted
 /// cells; decimal commas; title, comment, unit and empty rows; columns in any order, with others between.
 /// The table has the schema's columns that the file has, under their tidy names and in their tidy units.
+/// A column's `unit` is set only where the file stated one.
 /// @throws InputError with the file and line, for anything unreadable or ambiguous, and past 100 million rows.
 [[nodiscard]] Table read_table(LineReader& lines, const Schema& schema);
 

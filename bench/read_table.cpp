@@ -1,0 +1,18 @@
+// Usage: read_table FILE. Prints the CPU seconds that reading a table of delays takes.
+#include <ctime>
+#include <exception>
+
+#include "terracast/io/table_reader.hpp"
+
+int main(int argc, char** argv) try {
+  using namespace terracast;
+  using enum ColumnSpec::Kind;
+  if (argc != 2) return 2;
+  const std::clock_t began = std::clock();
+  LineReader lines(argv[1]);
+  const Table table = read_table(lines, {{"station", text}, {"time", time}, {"lat"}, {"lon"}, {"height"}, {"ztd"}});
+  fmt::print("{} rows in {}\n", table.rows(), static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC);
+} catch (const std::exception& error) {
+  std::fputs(error.what(), stderr);
+  return 1;
+}
