@@ -7,6 +7,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "terracast/core/error.hpp"
 #include "terracast/core/series.hpp"
 #include "terracast/core/text.hpp"
 

@@ -18,7 +18,7 @@ using air::Raw;
 constexpr Time chinese_change = std::chrono::sys_days{std::chrono::year{2018} / 9 / 1};
 
 Raw read_layout(LineReader& lines, const AirOptions& options, const Context& context) {
-  if (auto raw = air::read_cnemc_wide(lines, options)) return *std::move(raw);
+  if (auto raw = air::read_cnemc_wide(lines, options, context)) return *std::move(raw);
   if (auto raw = air::read_epa(lines, context)) return *std::move(raw);
   if (auto raw = air::read_openaq(lines, context)) return *std::move(raw);
   return air::read_columns(lines, options, context);

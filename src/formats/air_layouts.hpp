@@ -19,7 +19,7 @@ struct Raw {
 };
 
 /// Each gives nothing, and leaves the lines unread, if the file is not in its layout.
-[[nodiscard]] std::optional<Raw> read_cnemc_wide(LineReader& lines, const AirOptions& options);
+[[nodiscard]] std::optional<Raw> read_cnemc_wide(LineReader& lines, const AirOptions& options, const Context& context);
 [[nodiscard]] std::optional<Raw> read_epa(LineReader& lines, const Context& context);
 [[nodiscard]] std::optional<Raw> read_openaq(LineReader& lines, const Context& context);
 /// Every layout with one column per quantity.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "air_layouts.hpp"
+#include "terracast/io/missing_marks.hpp"
 
 namespace terracast::air {
 namespace {
@@ -28,8 +29,14 @@ Time wide_stamp(std::string_view date, std::string_view clock, const LineReader&
 
 double wide_value(std::string_view cell, const LineReader& lines) {
   if (const auto value = parse_number(cell, cell.contains(',') ? ',' : '.')) return *value;
-  if (cell.empty() || lower(cell) == "na" || lower(cell) == "nan") return missing;
+  if (is_missing_mark(cell)) return missing;
   throw lines.error("{} is not a number", quote(cell));
+}
+
+/// Not the header, a title or an empty row.
+bool is_reading(std::span<const std::string_view> cells, const HeaderMatch& header) {
+  const std::size_t date = header.bindings.front().cell;
+  return date < cells.size() && parse_time(cells[date]);
 }
 
 /// `1001A`.
@@ -87,7 +94,7 @@ Table Pivot::finish() && {
   return table;
 }
 
-std::optional<Raw> read_cnemc_wide(LineReader& lines, const AirOptions& options) {
+std::optional<Raw> read_cnemc_wide(LineReader& lines, const AirOptions& options, const Context& context) {
   const HeaderMatch header = header_of(lines, {{"date", Kind::text}, {"hour"}, {"type", Kind::text}});
   if (header.bindings.empty() ||
       std::ranges::any_of(header.cells, [](const std::string& cell) { return !pollutant_named(cell).empty(); })) {
@@ -103,10 +110,12 @@ std::optional<Raw> read_cnemc_wide(LineReader& lines, const AirOptions& options)
   if (std::ranges::none_of(split(lines.peek(), '\n'), gives_pollutant)) return std::nullopt;
   const std::vector<std::size_t> wanted = wanted_cells(header, options, lines);
   Pivot pivot(lines.name());
+  std::size_t others = 0;
   while (const auto line = lines.next()) {
     const auto cells = cells_of(*line, header.separator);
     // The other types are the index and running means, which restart each day with short windows.
     const std::string_view name = pollutant_in(cells);
+    if (name.empty() && is_reading(cells, header)) ++others;
     if (name.empty() || line->starts_with('#') || (options.ozone_only && name != "o3")) continue;
     if (cells.size() < header.cells.size() && lines.line_was_unfinished())
       throw lines.error("the file looks truncated");
@@ -119,6 +128,9 @@ std::optional<Raw> read_cnemc_wide(LineReader& lines, const AirOptions& options)
         pivot.add(header.cells[cell], time, name, wide_value(cells[cell], lines), lines.line_number());
       }
     }
+  }
+  if (others > 0) {
+    context.notice("{}: left out {} of other types, such as running means", lines.name(), count_of(others, "row"));
   }
   Raw raw{{std::move(pivot).finish(), "CNEMC wide", false, "cn"}, true, {{"co", "mg/m3"}}};
   raw.file.clock = raw.file.zone = std::chrono::hours{8};

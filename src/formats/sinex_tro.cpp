@@ -132,8 +132,9 @@ class SinexReader {
       row.sigma = to_mm * fields.number(3 + total);
     }
     const auto if_given = [&](std::string_view name) {
-      const double value = index_of(name) < names_.size() ? fields.number(2 + index_of(name)) : missing;
-      return value > 0 ? value : missing;
+      const std::size_t i = index_of(name);
+      if (i == names_.size() || fields.number(2 + i) <= 0) return missing;
+      return fields.number(2 + i) / (i < units_.size() ? parse_number(units_[i]).value_or(1) : 1);
     };
     row.pressure = if_given("PRESS");
     row.temp = if_given("TEMDRY") - 273.15;

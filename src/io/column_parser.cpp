@@ -6,24 +6,13 @@
 
 #include "spreadsheet_text.hpp"
 #include "terracast/core/text.hpp"
+#include "terracast/io/missing_marks.hpp"
 
 namespace terracast {
 namespace {
 
 /// Above any measurement, and below the fill values of NetCDF (9.97e36) and GIS programs (3.4e38).
 constexpr double largest_number = 1e30;
-
-bool is_missing_mark(std::string_view cell) {
-  static constexpr auto marks =
-      std::to_array<std::string_view>({"", "na", "nan", "n/a", "#n/a", "<na>", "-nan", "nat", "-", "--", "---",
-                                       "\u2013", "\u2014", ".", "null", "none", "missing", "nodata", "no data"});
-  return std::ranges::contains(marks, lower(cell));
-}
-
-bool is_missing_code(double value) {
-  static constexpr std::array codes{-999.0, -999.9, -999.99, -9999.0, -9999.9, -9999.99, -99999.0, -999999.0};
-  return value <= codes.front() && std::ranges::contains(codes, value);
-}
 
 struct Decimal {
   double value = missing;
@@ -142,8 +131,10 @@ Time ColumnParser::time(std::string_view cell, std::size_t row) {
   const auto month_first = parse_time(cell, DateOrder::month_first);
   if (!day_first && !month_first) {
     const bool is_mjd = parse_number(cell).value_or(0) > 10'000 && parse_number(cell).and_then(from_mjd);
-    throw lines_->error("{} is {}, not a date with a four-digit year from {} to {}, such as 2024-01-31{}", column_.name,
-                        quote(cell), first_year, last_year, is_mjd ? "; if it is an MJD, give --columns mjd=NAME" : "");
+    throw lines_->error(
+        "{} is {}, not a date with a four-digit year from {} to {}, such as 2024-01-31{}", column_.name, quote(cell),
+        first_year, last_year,
+        is_mjd ? "; format a spreadsheet's day numbers as dates, or if it is an MJD, give --columns mjd=NAME" : "");
   }
   if (order_ != DateOrder::unknown) {
     throw lines_->error("{} has day and month the other way round from earlier rows or --date-order", quote(cell));
@@ -164,8 +155,8 @@ Time ColumnParser::time(std::string_view cell, std::size_t row) {
   return *day_first;
 }
 
-Column ColumnParser::take() {
-  if (!maybe_thousands_.empty() && !comma_is_decimal_) throw InputError("{}", maybe_thousands_);
+Column ColumnParser::take(bool decimal_commas) {
+  if (!maybe_thousands_.empty() && !decimal_commas) throw InputError("{}", maybe_thousands_);
   if (!ambiguous_date_.empty() && order_ == DateOrder::unknown) throw InputError("{}", ambiguous_date_);
   if (order_ == DateOrder::month_first) {
     for (const auto& [row, time] : month_first_readings_) std::get<Times>(column_.cells)[row] = time;

@@ -25,8 +25,11 @@ class ColumnParser {
   void add(std::string_view cell);
   /// Whether the cell just added has fewer decimals than all before it, as when a file is cut inside a number.
   [[nodiscard]] bool last_cell_is_short() const { return last_is_short_; }
+  /// Whether a cell such as 1,5 has shown that commas mark decimals.
+  [[nodiscard]] bool comma_is_decimal() const { return comma_is_decimal_; }
   /// The values added since the last call.
-  [[nodiscard]] Column take();
+  /// @param decimal_commas  whether any column of the table has shown that.
+  [[nodiscard]] Column take(bool decimal_commas);
 
  private:
   double number(std::string_view cell);

@@ -66,7 +66,7 @@ std::vector<Binding> find_column(const ColumnSpec& spec, const std::vector<Label
     for (std::size_t cell = 0; cell < labels.size(); ++cell) {
       const bool named_in_full = !labels[cell].unit.empty() && labels[cell].text == names[n];
       if (!named_in_full && !labels[cell].key.starts_with(key)) continue;
-      if (is_given_away(labels[cell])) continue;
+      if (spec.kind == ColumnSpec::Kind::time && is_given_away(labels[cell])) continue;  // As by mjd=time.
       const std::string suffix = named_in_full ? "" : labels[cell].key.substr(key.size());
       if (suffix.empty()) {
         found.push_back({spec, cell, labels[cell].unit});

@@ -119,6 +119,7 @@ LineReader::LineReader(const std::string& path, ReadOptions options, Listener on
       source_(std::make_unique<Source>(path, name_, options_.encoding, std::move(on_bytes))) {
   // A header must be whole in peek(), however wide it is.
   for (bool more = refill(); more && !text_.contains('\n') && text_.size() <= most_line_bytes;) more = refill();
+  if (std::min(text_.find('\n'), text_.size()) > most_line_bytes) std::ignore = next();  // This refuses the line.
   constexpr std::string_view byte_order_mark = "\uFEFF";
   if (text_.starts_with(byte_order_mark)) position_ = byte_order_mark.size();
 }

@@ -43,7 +43,8 @@ class TableReader {
     }
     if (rows_read_ == 0) throw InputError("{}: there are no rows under the header", lines_->name());
     table.files = Texts(table.lines.size(), lines_->name());
-    for (ColumnParser& parser : parsers_) table.columns.push_back(parser.take());
+    const bool decimal_commas = std::ranges::any_of(parsers_, &ColumnParser::comma_is_decimal);
+    for (ColumnParser& parser : parsers_) table.columns.push_back(parser.take(decimal_commas));
     return table;
   }
 

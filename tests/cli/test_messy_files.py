@@ -37,6 +37,12 @@ def test_a_sigma_beside_a_delay_in_metres(terracast):
     assert "reading m" in done.stderr
 
 
+def test_sinex_scales_pressure_by_its_stated_factor(terracast, root):
+    text = (root / "fuzz/seeds/ztd/version2.tro").read_text()
+    scaled = text.replace("1e+03 1 1", "1e+03 10 1").replace("950.0", "9500")
+    assert converted(terracast, "ztd", [scaled]).stdout == converted(terracast, "ztd", [text]).stdout
+
+
 def test_cnemc_columns_in_any_order(terracast):
     clean = ["date,hour,type,1001A,1002A", "20240101,1,O3,60,70", "20240101,2,O3,61,71"]
     messy = [",1001A,Type,note,1002A,Hour,Date", "0,60,O3,a,70,1,20240101", "1,61,O3,b,71,2,20240101"]
@@ -59,7 +65,7 @@ def test_delays_that_are_left_out_are_counted(terracast, delays):
     between = delays[1].replace("00:00:00", "00:20:00")
     spike = delays[100].rpartition(",")[0] + ",3100"
     file = terracast.write("in.csv", [*delays[:100], spike, *delays[101:], between])
-    notices = terracast.run("ztd", "predict", file, "--horizon", "1h", "--base", "unb3m").stderr
+    notices = terracast.run("ztd", "predict", file, "--horizon", "1h", "--base", "unb3m", "--orthometric").stderr
     assert "left out 1 reading between the steps of 1h" in notices
     assert "left out 1 delay more than 400 mm" in notices
 
@@ -94,7 +100,8 @@ def test_terrain_follows_the_netcdf_conventions(terracast):
         heights[:] = np.full((40, 40), 100)
         heights[0, :2] = -32767, 32000  # The type's default fill, and a value outside the valid range.
         heights.valid_max = np.int16(9000)
-    arguments = "ztd", "predict", "--method", "unb3m", "--time", "2020-01-01", "-R", "0/2/0/1", "-I", 1, "--height"
+    model = "--method", "unb3m", "--orthometric", "--time", "2020-01-01"
+    arguments = "ztd", "predict", *model, "-R", "0/2/0/1", "-I", 1, "--height"
     nodes = {(row["lon"], row["lat"]) for row in terracast.table(*arguments, "dem.nc")}
     assert nodes == {("2", "0"), ("0", "1"), ("1", "1"), ("2", "1")}
     (terracast.folder / "cut.nc").write_bytes((terracast.folder / "dem.nc").read_bytes()[:-1000])

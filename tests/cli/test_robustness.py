@@ -28,7 +28,7 @@ class Workflow:
 WORKFLOWS = {
     "eop": Workflow("pole", "--horizon 10d", "x", 0.9, (-1, 1)),
     "velocity": Workflow("stations", "", "ve", 1e6, (-20, 40)),
-    "ztd": Workflow("delays", "--horizon 6h --base unb3m", "ztd", 3190, (2000, 2500)),
+    "ztd": Workflow("delays", "--horizon 6h --base unb3m --orthometric", "ztd", 3190, (2000, 2500)),
     "soil": Workflow("probe", "", "sm_5cm", 1, (0, 1)),
     "ozone": Workflow("days", "--rule cn --lat 30", "o3", 999, (0, 1000)),
     "series": Workflow("days", "--column o3 --horizon 5", "o3", 1e20, (0, 300)),
@@ -103,7 +103,9 @@ def test_columns_must_name_a_column(terracast, sample):
     clean = terracast.run(*sample.predict(terracast.write("a.csv", lines))).stdout
     assert "'Mine'" in terracast.refusal(*sample.predict("a.csv"), "--columns", f"{target}=Mine")
     lines[0] = ",".join("Mine" if name == target else name for name in sample.header)
-    assert terracast.run(*sample.predict(terracast.write("b.csv", lines)), "--columns", f"{target}=Mine").stdout == clean
+    assert (
+        terracast.run(*sample.predict(terracast.write("b.csv", lines)), "--columns", f"{target}=Mine").stdout == clean
+    )
 
 
 def test_hard_records_give_a_physical_answer_or_a_refusal(terracast, sample):
@@ -126,11 +128,14 @@ def test_hard_records_give_a_physical_answer_or_a_refusal(terracast, sample):
         done = terracast.run(*sample.predict(terracast.write("in.csv", sample.lines(rows))), status=None)
         assert done.returncode in (0, 2), (case, done.stderr)
         for row in csv.DictReader(io.StringIO(done.stdout)):
+            if target not in row:  # Soil goes on with its other depth.
+                assert target in done.stderr, case
+                continue
             value, low, high = (float(row[target + end]) for end in ("", "_lo", "_hi"))
             assert sample.workflow.physical[0] <= value <= sample.workflow.physical[1], case
             assert -math.inf < low <= high < math.inf, case
             answered.add(case)
-    assert answered >= {"constant", "empty end"}
+    assert answered >= {"constant"} | ({"outlier", "outlier last"} if sample.name != "series" else set())
 
 
 @each("eop", "soil", "ozone", "series")
@@ -182,7 +187,9 @@ def test_input_past_a_limit_is_refused_under_a_cap(terracast, stations):
     wide = terracast.write("wide.csv", ["mjd,x,y," + ",".join(f"a_long_column_name_{i}" for i in range(10_000))])
     assert "limit of 10000 columns" in capped_refusal(terracast, "eop", "convert", wide)
     grid = "-Rg", "-I", "1s"
-    assert "limit of 20000000" in capped_refusal(terracast, "velocity", "predict", terracast.write("v", stations), *grid)
+    assert "limit of 20000000" in capped_refusal(
+        terracast, "velocity", "predict", terracast.write("v", stations), *grid
+    )
 
 
 @pytest.mark.parametrize(
@@ -232,4 +239,4 @@ def test_standard_output_by_name_still_appends(terracast, pole):
     log = terracast.folder / terracast.write("log", ["old"])
     with log.open("a") as file:
         subprocess.run(command, stdout=file, cwd=terracast.folder, check=True)
-    assert log.read_text().startswith("old\ntime,x,y\n")
+    assert log.read_text().startswith("old\ntime,mjd,x,y\n")

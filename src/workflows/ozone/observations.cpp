@@ -114,29 +114,6 @@ void mark_targets(std::vector<Station>& stations, const std::vector<std::string>
   context.notice("of a network of {} stations, only those of --station are used", known.size());
 }
 
-/// Words pass through a join as numbers, which it merges and checks.
-class WordCodes {
- public:
-  void encode(Column& column) {
-    Numbers codes;
-    for (std::size_t row = 0; row < column.size(); ++row) {
-      words_.push_back(std::get<Texts>(column.cells)[row]);
-      codes.push_back(words_[words_.size() - 1].empty() ? missing : words_.code(words_.size() - 1));
-    }
-    column.cells = std::move(codes);
-  }
-  void decode(Column& column) const {
-    Texts texts;
-    for (const double code : std::get<Numbers>(column.cells)) {
-      texts.push_back(std::isnan(code) ? "" : words_.levels()[static_cast<std::size_t>(code)]);
-    }
-    column.cells = std::move(texts);
-  }
-
- private:
-  Texts words_;
-};
-
 void keep_stations(std::vector<StationRows>& stations, const std::vector<std::string>& names) {
   if (names.empty()) return;
   const std::vector<std::string> known(std::from_range, stations | std::views::transform(&StationRows::name));
@@ -212,16 +189,12 @@ Observations gather(std::vector<AirFile> files, const std::vector<std::string>& 
 Table convert(std::vector<AirFile> files, const std::vector<std::string>& stations, std::optional<Until> until,
               const Context& context) {
   std::vector<Table> tables;
-  WordCodes codes;
   for (AirFile& file : files) {
     if (file.daily != files.front().daily) {
       throw InputError("one table cannot hold hours and days: convert them apart; predict and evaluate take both");
     }
     check_is_maximum(file);
     cut(file, until);
-    for (Column& column : file.table.columns) {
-      if (column.name.ends_with("_text")) codes.encode(column);
-    }
     tables.push_back(std::move(file.table));
   }
   Table table;
@@ -232,10 +205,7 @@ Table convert(std::vector<AirFile> files, const std::vector<std::string>& statio
     keep_stations(joined, stations);
     table = stacked(std::move(joined));
   }
-  for (Column& column : table.columns) {
-    if (column.name.ends_with("_text")) codes.decode(column);
-    column.decimals = 3;
-  }
+  for (Column& column : table.columns) column.decimals = 3;
   std::ranges::stable_partition(table.columns, [](const Column& c) { return c.name == "station" || is_ozone(c.name); });
   std::ranges::stable_partition(table.columns, [](const Column& column) { return column.name == "time"; });
   spell_as_local(table);

@@ -38,6 +38,27 @@ Table on_even_months(Table rows) {
   return rows;
 }
 
+/// A series has no physical range to check. But one value 50 times the others' whole range away is a code for a gap
+/// or a slip of the hand, and would ruin every fit.
+void check_far_values(const Table& rows, const std::string& name, const CommonOptions& options) {
+  constexpr std::size_t fewest_levels = 20;
+  const Numbers values = rows.numbers_or_missing(name);
+  Numbers levels = values;
+  std::erase_if(levels, [](double value) { return std::isnan(value); });
+  std::ranges::sort(levels);
+  levels.erase(std::ranges::unique(levels).begin(), levels.end());
+  if (levels.size() < fewest_levels) return;
+  const double low = levels[1];
+  const double high = levels[levels.size() - 2];
+  const bool too_low = low - levels.front() > 50 * (high - low) && options.least.value_or(low) > levels.front();
+  const bool too_high = levels.back() - high > 50 * (high - low) && options.most.value_or(high) < levels.back();
+  if (!too_low && !too_high) return;
+  const double far = too_low ? levels.front() : levels.back();
+  throw InputError("{}: {} is {}, but otherwise about {} to {}; empty the cell, or if it is real, give a {} beyond it",
+                   rows.where(static_cast<std::size_t>(std::ranges::find(values, far) - values.begin())), name, far,
+                   low, high, too_low ? "--min" : "--max");
+}
+
 }  // namespace
 
 std::vector<StationSeries> records_of(std::span<const StationRows> stations, const CommonOptions& options,
@@ -55,6 +76,7 @@ std::vector<StationSeries> records_of(std::span<const StationRows> stations, con
 
   std::vector<StationSeries> records;
   for (const auto& [name, rows] : stations) {
+    for (const std::string& column : options.columns) check_far_values(rows, column, options);
     records.push_back(
         {.station = name,
          .series = on_steps(like.months > 0 ? on_even_months(rows) : rows, columns, like.series.step, context),

@@ -29,12 +29,16 @@ Duration step_of(std::span<const StationRows> stations, const CommonOptions& opt
   return step;
 }
 
-std::vector<Resampled> depths_of(const Table& rows) {
+std::vector<Resampled> depths_of(const Table& rows, const Context& context) {
   std::map<double, std::string> by_depth;
   for (const Column& column : rows.columns) {
     const auto depth = moisture_depth(column.name);
-    if (depth && !std::ranges::all_of(rows.numbers(column.name), [](double value) { return std::isnan(value); }))
+    if (!depth) continue;
+    if (std::ranges::all_of(rows.numbers(column.name), [](double value) { return std::isnan(value); })) {
+      context.notice("left out {}, which has no reading", column.name);
+    } else {
       by_depth[*depth] = column.name;
+    }
   }
   std::vector<Resampled> depths;
   for (const auto& [depth, name] : by_depth) depths.push_back({name});
@@ -50,7 +54,7 @@ std::vector<StationSeries> records_of(std::span<const StationRows> stations, con
   for (const auto& [name, rows] : stations) {
     Context own = context;
     own.on_notice = [&](const std::string& text) { context.notice("{}{}{}", name, name.empty() ? "" : ": ", text); };
-    std::vector<Resampled> columns = depths_of(rows);
+    std::vector<Resampled> columns = depths_of(rows, own);
     const std::size_t depths = columns.size();
     if (depths == 0) {
       own.notice("there is no soil moisture in {}", rows.source());

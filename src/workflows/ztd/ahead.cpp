@@ -6,6 +6,7 @@
 #include <map>
 
 #include "background.hpp"
+#include "terracast/core/text.hpp"
 #include "terracast/core/vectorized.hpp"
 #include "terracast/evaluate/scores.hpp"
 
@@ -37,14 +38,20 @@ struct Group {
   std::vector<Record> records;        ///< With only the readings on the step.
 };
 
-std::vector<Group> groups_of(const std::vector<Record>& records, Duration step) {
+std::vector<Group> groups_of(const std::vector<Record>& records, Duration step, const Context& context) {
   std::map<Duration, Group> by_phase;
+  std::size_t dropped = 0;
   for (std::size_t s = 0; s < records.size(); ++s) {
     std::vector one{records[s]};
     keep_step(one, step, {});
+    dropped += records[s].times.size() - one[0].times.size();
+    check_span(one[0].times, step, [&](std::size_t) { return "station " + quote(one[0].name); });
     Group& group = by_phase[one[0].times.front().time_since_epoch() % step];
     group.stations.push_back(s);
     group.records.push_back(std::move(one[0]));
+  }
+  if (dropped > 0) {
+    context.notice("left out {} between the steps of {}", count_of(dropped, "reading"), format_duration(step));
   }
   std::vector<Group> groups;
   for (auto& [phase, group] : by_phase) groups.push_back(std::move(group));
@@ -184,7 +191,7 @@ Table predict_ahead(const std::vector<Record>& records, Duration horizon, const 
   const Time end = training_end(records, options.common);
   TableBuilder table;
   std::vector<std::string> left_out;
-  for (const Group& group : groups_of(records, step)) {
+  for (const Group& group : groups_of(records, step, context)) {
     const Run run(group, named(methods(), options.method), gpt3, options.common, context);
     const Forecast forecast = run.forecasts(run.series().end(), end, static_cast<int>(one_day / step)).front();
     context.notice("forecasting from {}", format_timestamp(forecast.cutoff));
@@ -213,7 +220,7 @@ Results evaluate_ahead(const std::vector<Record>& records, const Gpt3Source& gpt
 
   Evaluation evaluation{.sites = {}, .trials = {}};
   for (const Record& record : records) evaluation.sites.push_back({record.name});
-  const std::vector<Group> groups = groups_of(records, step);
+  const std::vector<Group> groups = groups_of(records, step, context);
   for (const Method* method :
        methods_to_evaluate(methods(), options.methods, layout.baseline, false, &Method::look_ahead)) {
     Trial& trial = evaluation.trials.emplace_back(std::string(method->name), "ztd");

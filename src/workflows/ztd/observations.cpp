@@ -14,6 +14,8 @@ namespace {
 constexpr double largest_sigma = 50;  // mm
 // Daily solutions repeat their midnight epoch with a slightly different value. A larger difference is no such overlap.
 constexpr double largest_overlap = 50;
+// Nearly the whole wet delay of the tropics, which no weather brings or takes within a day.
+constexpr double largest_jump = 400;
 
 Duration phase_of(Time time, Duration step) { return (time.time_since_epoch() % step + step) % step; }
 
@@ -30,6 +32,26 @@ Duration usual_phase(std::span<const Record> records, Duration step) {
 bool same_place(const Location& a, const Location& b) {
   if (std::abs(a.height - b.height) > 20) return false;
   return (a.lon == b.lon && a.lat == b.lat) || chord(frame_at(a.lon, a.lat).up, frame_at(b.lon, b.lat).up) < 1;
+}
+
+/// Drops the delays that are far from each of the three before them, and counts them. Only earlier readings judge, so
+/// a dropped one reveals nothing of the future; a lasting change loses only its first reading.
+std::size_t drop_jumps(Record& record) {
+  constexpr std::size_t judges = 3;
+  const Record all = record;
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < all.times.size(); ++i) {
+    const auto is_far = [&](double earlier) { return std::abs(all.ztd[i] - earlier) > largest_jump; };
+    if (i >= judges && all.times[i] - all.times[i - 1] <= one_day &&
+        std::ranges::all_of(std::span(all.ztd).subspan(i - judges, judges), is_far)) {
+      continue;
+    }
+    record.times[kept] = all.times[i];
+    record.ztd[kept++] = all.ztd[i];
+  }
+  record.times.resize(kept);
+  record.ztd.resize(kept);
+  return all.times.size() - kept;
 }
 
 }  // namespace
@@ -119,8 +141,10 @@ std::size_t RecordBuilder::sort_and_merge(Growing& station) const {
 std::vector<Record> RecordBuilder::finish(const Context& context) && {
   std::vector<Record> records;
   std::size_t merged = 0;
+  std::size_t jumps = 0;
   for (auto& [name, station] : stations_) {
     merged += sort_and_merge(station);
+    jumps += drop_jumps(station.record);
     station.origins = std::vector<Origin>();
     if (!station.record.times.empty()) records.push_back(std::move(station.record));
   }
@@ -129,6 +153,10 @@ std::vector<Record> RecordBuilder::finish(const Context& context) && {
   }
   if (merged > 0) {
     context.notice("merged {} of the same station and time, at the middle value", count_of(merged, "repeated row"));
+  }
+  if (jumps > 0) {
+    context.notice("left out {} more than {} mm from the station's last readings", count_of(jumps, "delay"),
+                   largest_jump);
   }
   if (records.empty()) {
     throw InputError("no row has a usable delay{}",
