@@ -184,7 +184,9 @@ std::optional<Trace> RecordRun::total_of(std::span<const Trace* const> traces) c
 Bands RecordRun::total_bands(const Trace& total) const {
   const double weight = record_->total ? sum(record_->total->weights) : 1;
   return bands_of(total, observed_total(),
-                  {options_->level, memory_, {weight * record_->range.least, weight * record_->range.most}});
+                  {options_->level,
+                   memory_,
+                   {weight * record_->range.least, weight * record_->range.most, record_->range.saturates}});
 }
 
 void report_failures(std::span<const std::string> failures, bool any_left, const Context& context) {

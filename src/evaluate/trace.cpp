@@ -27,7 +27,10 @@ class LeadCalibrator {
 
   /// Learns from the forecast that this cutoff's observation verifies.
   void verify(std::size_t row, double observed) {
-    if (row < lead_ || std::isnan(observed)) return;
+    if (std::isnan(observed)) return;
+    ++readings_;
+    seen_ = {std::min(seen_.least, observed), std::max(seen_.most, observed)};
+    if (row < lead_) return;
     const std::size_t issued = row - lead_;
     const double error = observed - bands_->value(issued, column_);
     largest_error_ = std::fmax(largest_error_, std::abs(error));
@@ -53,11 +56,19 @@ class LeadCalibrator {
     const double stretch = std::exp(log_stretch_) * (1 + doubt);
     bands_->lo(row, column_) = bounded(value - stretch * std::min(own_scale * std::max(down, doubt * up), widest));
     bands_->hi(row, column_) = bounded(value + stretch * std::min(own_scale * std::max(up, doubt * down), widest));
+    if (options_.range.saturates && 10 * readings_ > 9 * options_.memory) keep_near_record(row, value, own_scale);
     if (!std::isnan(options_.threshold))
       bands_->below(row, column_) = errors_.share_below((options_.threshold - value) / (stretch * own_scale));
   }
 
  private:
+  /// An interval goes little past the extremes on record, unless the forecast itself does.
+  void keep_near_record(std::size_t row, double value, double scale) {
+    const double margin = (seen_.most - seen_.least) / 10;
+    bands_->lo(row, column_) = std::max(bands_->lo(row, column_), std::min(seen_.least - margin, value - 3 * scale));
+    bands_->hi(row, column_) = std::min(bands_->hi(row, column_), std::max(seen_.most + margin, value + 3 * scale));
+  }
+
   [[nodiscard]] double bounded(double value) const {
     return std::clamp(value, options_.range.least, options_.range.most);
   }
@@ -71,6 +82,8 @@ class LeadCalibrator {
   double rate_;
   double log_stretch_ = 0;
   double largest_error_ = 0;
+  std::size_t readings_ = 0;
+  Range seen_{Range{}.most, Range{}.least};
   Bands* bands_;
 };
 

@@ -29,6 +29,7 @@ using KnownFuture = std::function<Series(Time cutoff)>;
 struct Range {
   double least = -std::numeric_limits<double>::infinity();
   double most = std::numeric_limits<double>::infinity();
+  bool saturates = false;  ///< Its true limits are nearer and unknown, and it comes close to them within a memory.
 };
 
 struct BandOptions {

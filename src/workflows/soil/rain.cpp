@@ -79,7 +79,9 @@ std::size_t use_forecast_rain(StationSeries& record, const Table& weather, Time 
     const Series ahead = forecasts.after(cutoff, count - future.view().until(cutoff).size(), cutoff);
     return spliced(future, ahead);
   };
-  return reach_of(forecasts.after(cutoff, steps, cutoff));
+  const Series ahead = forecasts.after(cutoff, steps, cutoff);
+  return static_cast<std::size_t>(
+      std::ranges::count_if(ahead.values.values(), [](double mm) { return !std::isnan(mm); }));
 }
 
 }  // namespace terracast::soil

@@ -65,7 +65,7 @@ std::vector<StationSeries> records_of(std::span<const StationRows> stations, con
                        .series = on_steps(rows, columns, step, own),
                        .targets = depths,
                        .reading_step = usual_step(rows.times("time")),
-                       .range = {0, 1}});
+                       .range = moisture_range});
   }
   if (records.empty()) throw InputError("the input has no soil-moisture reading");
   return records;

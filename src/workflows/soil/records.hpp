@@ -4,6 +4,8 @@
 
 namespace terracast::soil {
 
+inline constexpr Range moisture_range{0, 1, true};
+
 /// Each station on the one step: its depths, shallowest first, then `precip` and `temp`.
 [[nodiscard]] std::vector<StationSeries> records_of(std::span<const StationRows> stations, const CommonOptions& options,
                                                     const Context& context);

@@ -24,7 +24,7 @@ std::vector<StationSeries> records_for(const RollingModel& model, std::span<cons
   const CommonOptions options{.step = model.stations.front().training.series.step};
   std::vector<StationSeries> records = continued(
       model, stations.empty() ? std::vector<StationSeries>{} : records_of(stations, options, context), context);
-  for (StationSeries& record : records) record.range = {0, 1};
+  for (StationSeries& record : records) record.range = moisture_range;
   return records;
 }
 
@@ -100,8 +100,9 @@ Table predict(std::span<const StationRows> stations, const Table& weather, const
     uses_weather = uses_weather || covered > 0;
     if (covered == 0) record.known_future = nullptr;
     if (covered < steps)
-      context.notice("{} covers {} of the {} after {}", record.label("the weather forecast"), covered,
-                     count_of(steps, "step"), format_time(record.last_reading(until)));
+      context.notice("{} covers {} of the {} after {}; no rain is assumed in the others",
+                     record.label("the weather forecast"), covered, count_of(steps, "step"),
+                     format_time(record.last_reading(until)));
   }
   if (weather.rows() > 0 && !uses_weather) {
     throw InputError("{} has no forecast for the time after the last reading, {}{}", weather.source(),
