@@ -39,7 +39,7 @@ TYPE_OF_PLACEHOLDER = {
     "OURS=YOURS": "str",
 }
 TYPE_OF_NAME = {"output": "StrPath", "report": "StrPath | Literal[False]", "model": "Model | StrPath"}
-RETURNS_PATHS = {("data", "fetch"), ("data", "path"), ("", "demo")}
+RETURNS_PATHS = {("data", "fetch"), ("data", "path")}
 HAS_ROWS = {"evaluate", "compare", "clusters"}
 
 

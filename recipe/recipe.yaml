@@ -7,7 +7,7 @@ source:
   path: ..
 
 build:
-  script: python -m pip install . --no-build-isolation --no-deps --verbose
+  script: CMAKE_GENERATOR=Ninja python -m pip install . --no-build-isolation --no-deps --verbose
 
 requirements:
   build:

@@ -99,8 +99,8 @@ def _in_parts(call: Call, client: "Client") -> Outcome:
         import xarray as xr
 
         return Outcome(xr.concat([part.answer for part in parts], "lat"), notices=notices)
-    parts = [part for part in parts if len(part.answer.values)]
-    if not parts:
+    parts = [part for part in parts if part.rows and len(part.rows.values)]
+    if not any(len(part.answer.values) for part in parts):
         raise InputError("there is nothing to score: no prediction has an observation")
     return replace(pool(call.workflow, parts), notices=notices, provenance=parts[0].provenance)
 

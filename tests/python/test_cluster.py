@@ -74,9 +74,11 @@ def test_backtests_with_different_steps_are_not_pooled(client, network):
         tc.series.evaluate(mixed, column="sm_5cm", method="persistence", client=client)
 
 
-@pytest.mark.parametrize("count", [1, 7])
-def test_cutoffs(client, terracast, pole, count):
-    options = {"input": terracast.write("pole.csv", pole), "horizon": "10d", "count": count, "return_rows": True}
+@pytest.mark.parametrize(
+    "cutoffs", [{"count": 1}, {"count": 7}, {"first": "2022-01-01", "count": 6, "test": "2022-01-01/2022-01-15"}]
+)
+def test_cutoffs(client, terracast, pole, cutoffs):
+    options = {"input": terracast.write("pole.csv", pole), "horizon": "10d", "return_rows": True, **cutoffs}
     spread, alone = tc.eop.evaluate(client=client, **options), tc.eop.evaluate(**options)
     assert_equal(spread[0], alone[0])
     assert_equal(spread[1], alone[1])
