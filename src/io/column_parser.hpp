@@ -17,16 +17,24 @@ class ColumnParser {
  public:
   ColumnParser(const ColumnSpec& spec, const LineReader& lines);
 
-  void set_factor(double factor) { factor_ = factor; }
+  void convert(double factor, std::string_view tidy_unit) {
+    factor_ = factor;
+    column_.unit = tidy_unit;
+  }
   /// Takes the cell from the reader's current line.
   void add(std::string_view cell);
   /// Whether the cell just added has fewer decimals than all before it, as when a file is cut inside a number.
   [[nodiscard]] bool last_cell_is_short() const { return last_is_short_; }
+  /// Whether a cell such as 1,5 has shown that commas mark decimals.
+  [[nodiscard]] bool comma_is_decimal() const { return comma_is_decimal_; }
   /// The values added since the last call.
-  [[nodiscard]] Column take();
+  /// @param decimal_commas  whether any column of the table has shown that.
+  [[nodiscard]] Column take(bool decimal_commas);
 
  private:
   double number(std::string_view cell);
+  double unusual_number(std::string_view cell);
+  [[nodiscard]] double converted(double value) const;
   Time time(std::string_view cell, std::size_t row);
 
   const LineReader* lines_;
@@ -39,6 +47,7 @@ class ColumnParser {
   std::size_t fewest_decimals_ = std::string_view::npos;
   bool last_is_short_ = false;
 
+  bool takes_periods_;
   DateOrder order_ = DateOrder::unknown;
   std::vector<std::pair<std::size_t, Time>> month_first_readings_;  ///< For rows provisionally read day first.
   std::string ambiguous_date_;                                      ///< The message, should they stay unsettled.
