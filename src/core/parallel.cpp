@@ -21,7 +21,7 @@ void parallel_for(std::size_t count, int threads, const std::function<void(std::
   }
   std::atomic<std::size_t> first_failure = count;
   std::exception_ptr error;
-  const std::stop_token stop = StopScope::current();
+  const std::stop_token& stop = StopScope::current();
 #pragma omp parallel for schedule(dynamic) num_threads(team)
   for (std::size_t i = 0; i < count; ++i) {
     if (i > first_failure) continue;
