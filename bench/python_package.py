@@ -9,7 +9,11 @@ import numpy as np
 import pandas as pd
 from timing import ROOT, command, python, report
 
-SETUP = f"import sys; sys.path.insert(0, {str(ROOT / 'build/python')!r}); import pandas as pd, xarray, terracast as tc"
+SETUP = f"""
+import sys; sys.path.insert(0, {str(ROOT / "build/python")!r})
+import pandas as pd, xarray, terracast as tc
+xarray.Dataset({{"a": ("x", pd.Series([0.0]).to_numpy())}}, {{"x": [0]}})  # The first one finishes xarray's imports.
+"""
 
 
 def probes(count: int, days: int = 365) -> pd.DataFrame:
@@ -45,7 +49,7 @@ def overhead(title: str, table: pd.DataFrame, name: str, options: dict[str, str]
     ours = command(*name.split("."), folder / "input.csv", *flags, "-o", folder / output)
     call = f"tc.{name}(source, threads=1, quiet=True, **{options!r})"
     sources = {"Python, from the file": "'input.csv'", "Python, from a DataFrame": "pd.read_pickle('input.pickle')"}
-    report(title, ours, {key: python(f"{SETUP}; source = {code}", call, folder) for key, code in sources.items()})
+    report(title, ours, {key: python(f"{SETUP}source = {code}", call, folder) for key, code in sources.items()})
 
 
 def cluster(count: int) -> None:
