@@ -82,7 +82,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string_view body(reinterpret_cast<const char*>(data), size);
   for (const WorkflowInfo& workflow : workflows()) {
     const bool saves = std::ranges::contains(workflow.commands, "fit", &CommandInfo::name);
-    if (!saves || !body.starts_with(fmt::format("\"workflow\":\"{}\"", workflow.name))) continue;
+    if (!saves || !body.starts_with(fmt::format(R"("workflow":"{}")", workflow.name))) continue;
     try {
       predict(workflow, body);
     } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): a refusal is a right answer
