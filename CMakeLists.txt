@@ -73,7 +73,7 @@ if(TERRACAST_PYTHON)
   add_subdirectory(python)
 endif()
 
-foreach(benchmark eop_backtest gpt3_bulk soil_parts swarm_study)
+foreach(benchmark eop_backtest gpt3_bulk read_table soil_parts swarm_study)
   add_executable(${benchmark} EXCLUDE_FROM_ALL bench/${benchmark}.cpp)
   target_link_libraries(${benchmark} PRIVATE terracast)
 endforeach()

@@ -2,7 +2,7 @@
 IN_ENV := scripts/in-env .env
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: run build test lint format bench reproduce clean configure
+.PHONY: run build test lint format sanitize fuzz bench reproduce clean configure
 
 run: build
 	@build/terracast demo build/demo
@@ -28,6 +28,12 @@ bench: configure bench/.env/.ready
 reproduce: configure
 	$(IN_ENV) cmake --build --preset bench -j $(JOBS)
 	$(IN_ENV) python bench/reproduce.py $(WORKFLOWS)
+
+sanitize: .env/.ready
+	CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) $(IN_ENV) fuzz/run tests
+
+fuzz: .env/.ready
+	CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) $(IN_ENV) fuzz/run $(or $(SECONDS_EACH),212) $(TARGETS)
 
 clean:
 	rm -rf build

@@ -22,7 +22,7 @@ dependencies:
   - liblightgbm=4.7.*=cpu*
   # Input and output
   - libnetcdf=4.10.*=nompi*
-  - libcurl=8.*
+  - libcurl>=8.4,<9 # from 8.4 the size limit also stops a download in progress
   - openssl=3.* # SHA-256
   - zlib=1.*
   - libiconv=1.*

@@ -4,12 +4,15 @@ import sys
 
 import eop
 import ozone
+import scaling
 import soil
+import tables
 import velocity
 import ztd
 from timing import DATA, PROTOTYPES
 
 WORKFLOWS = {"eop": eop.main, "velocity": velocity.main, "ztd": ztd.main, "soil": soil.main, "ozone": ozone.main}
+WORKFLOWS |= {"tables": tables.main, "scaling": scaling.main}
 
 if __name__ == "__main__":
     if not PROTOTYPES.is_dir():

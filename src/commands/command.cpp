@@ -125,6 +125,7 @@ Result Command::run() {
   };
   context_.on_progress = quiet_ ? nullptr : progress_;
   Result result = compute(context_);
+  reading_.check_columns_found();
   if (report_ && page_) {
     report::Page page = std::move(*std::exchange(page_, nullptr));
     add_origin(page, *this, notices_);
@@ -168,6 +169,7 @@ Provenance Command::provenance() {
 }
 
 bool Command::write_result(Result result, const std::string& path, bool aligned) {
+  if (result_listener_) result_listener_(result);
   if (format() == "netcdf") {
     StagedFile file(path);
     write_netcdf(std::get<Gridded>(result.answer), provenance().line(), file.path());
@@ -195,7 +197,7 @@ bool Command::write_result(Result result, const std::string& path, bool aligned)
   if (!result.rows || !output_) return write_text(answer, aligned && result.rows, output);
   write_csv(result.rows(), output);
   output.commit();
-  if (path != "-") {
+  if (path != "-" && !result_listener_) {
     TextOutput screen(scores_path_);
     write_text(answer, aligned, screen);
   }

@@ -31,7 +31,8 @@ class SeriesCommand : public ModelCommand {
   [[nodiscard]] std::vector<StationRows> read_stations(const Context& context) const {
     if (inputs_.empty()) return {};
     const std::vector<std::string>& names = settings_.common.columns;
-    Schema schema{{"station", ColumnSpec::Kind::text, false, {"site"}}, {"time", ColumnSpec::Kind::time}};
+    Schema schema{{"station", ColumnSpec::Kind::text, false, {"site"}},
+                  {.name = "time", .kind = ColumnSpec::Kind::time, .takes_periods = true}};
     for (const std::string& name : names) {
       if (std::ranges::contains(schema, name, &ColumnSpec::name))
         throw InputError("--column: {} is already in use", name);
@@ -97,6 +98,18 @@ class Evaluate final : public SeriesCommand<series::EvaluateOptions> {
   }
 };
 
+struct ConvertOptions {
+  series::CommonOptions common;
+
+  void describe(OptionSet& options) { options.add("column", common.columns, "The columns to keep").required(); }
+};
+
+class Convert final : public SeriesCommand<ConvertOptions> {
+ protected:
+  void describe(OptionSet& options) override { describe_input(options, true); }
+  [[nodiscard]] Result compute(const Context& context) const override { return {stacked(read_stations(context))}; }
+};
+
 class Decompose final : public SeriesCommand<series::DecomposeOptions> {
  protected:
   [[nodiscard]] Result compute(const Context& context) const override {
@@ -123,6 +136,8 @@ WorkflowInfo series_commands() {
                make_command<FitModel>},
               {"decompose", "Split a column into TVF-EMD components",
                "terracast series decompose river.csv --column flow --components 5", make_command<Decompose>},
+              {"convert", "Join files into a tidy table",
+               "terracast series convert rhine.csv moselle.csv --column flow -o rivers.csv", make_command<Convert>},
           }};
 }
 

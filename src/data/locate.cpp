@@ -29,7 +29,9 @@ std::vector<std::string> data_folders() {
     if (!folder.empty()) folders.emplace_back(folder);
   }
   folders.push_back(user_data_folder());
-  folders.emplace_back(TERRACAST_SITE_PACKAGES "/astropy_iers_data/data");
+  // conda rewrites this path inside the installed file, so its length must not be taken at compile time.
+  const char* volatile const packaged = TERRACAST_SITE_PACKAGES "/astropy_iers_data/data";
+  folders.emplace_back(packaged);
   return folders;
 }
 

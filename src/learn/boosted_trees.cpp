@@ -36,7 +36,6 @@ void set_field(const Handle& data, const char* name, std::span<const double> val
 
 std::string grow(MatrixView inputs, std::span<const double> targets, const TreeOptions& options,
                  std::span<const double> weights) {
-  [[maybe_unused]] static const int one_thread = LGBM_SetMaxThreads(1);
   const std::string parameters = parameters_of(options);
   Matrix packed(inputs);
   void* created = nullptr;

@@ -11,7 +11,7 @@
 namespace terracast {
 namespace {
 
-constexpr double far = std::numeric_limits<double>::infinity();
+constexpr double far = std::numeric_limits<double>::max();  // Where OpenMP starts a minimum: not at infinity.
 
 /// Adds a coordinate to each maximum-norm distance, and returns the least that is not zero.
 TERRACAST_VECTORIZED double extend(std::span<double> distances, std::span<const double> coordinates, double own) {

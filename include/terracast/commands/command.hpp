@@ -53,6 +53,9 @@ class Command {
 
   void on_notice(std::function<void(const std::string&)> listener) { listener_ = std::move(listener); }
   void on_progress(std::function<void(double)> listener) { progress_ = std::move(listener); }
+  /// Hears the result before execute() writes it. Scores then go here alone, and not to standard output.
+  void on_result(std::function<void(const Result&)> listener) { result_listener_ = std::move(listener); }
+  void set_part(Part part) { context_.part = part; }
   /// Hears that the work is over, before any result is printed.
   void on_done(std::function<void()> listener) { done_ = std::move(listener); }
   /// Where execute() puts the scores when `-o` takes the rows; standard output by default.
@@ -111,6 +114,7 @@ class Command {
   bool quiet_ = false;
   std::function<void(const std::string&)> listener_;
   std::function<void(double)> progress_;
+  std::function<void(const Result&)> result_listener_;
   std::function<void()> done_;
   std::vector<std::string> notices_;
   mutable std::shared_ptr<report::Page> page_;

@@ -61,6 +61,12 @@ struct Gridded {
 /// `lon,lat` and the layers, for the nodes at which the first layer has a value.
 [[nodiscard]] Table to_table(const Gridded& gridded);
 
+/// Keeps the nodes on the part's latitudes.
+inline void keep_part(std::vector<std::size_t>& nodes, const Grid& grid, Part part) {
+  if (part.count == 1) return;
+  std::erase_if(nodes, [&](std::size_t node) { return !part.holds(node / grid.lon.size(), grid.lat.size()); });
+}
+
 /// A region that is no multiple of the spacing grows east and north to the next node, with a notice.
 /// @throws InputError past Grid::most_nodes.
 [[nodiscard]] Grid make_grid(const Region& region, const Spacing& spacing, const Context& context);

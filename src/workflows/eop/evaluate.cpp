@@ -106,6 +106,7 @@ class Trials {
     for (const Duration window : options.windows)
       variants_.push_back(make_settings(window, options.choices, first_history, context));
     if (variants_.empty()) variants_.push_back(make_settings(std::nullopt, options.choices, first_history, context));
+    occasions_ = occasions.first(context.part.end(occasions.size())).subspan(context.part.first(occasions.size()));
   }
 
   [[nodiscard]] Evaluation of(Group group) const {
@@ -230,12 +231,17 @@ Results evaluate(const Inputs& inputs, const Orientation& truth, std::span<const
   context.notice("{} from {} to {}, predicting {}", count_of(occasions.size(), "cutoff"),
                  format_time(occasions.front().cutoff), format_time(occasions.back().cutoff), format_duration(horizon));
 
+  if (context.part.first(occasions.size()) == context.part.end(occasions.size())) return {};
   const Trials trials(inputs, truth, occasions, options, run, context);
   Evaluation evaluation;
   for_each_group(options.choices, options.methods, inputs.observed, context, [&](Group group) {
     std::ranges::move(trials.of(group).trials, std::back_inserter(evaluation.trials));
   });
   if (options.test) keep_period(evaluation, *options.test);
+  const auto is_scored = [](const Trial& trial) {
+    return std::ranges::any_of(trial.predictions, [](const Prediction& p) { return !std::isnan(p.observed); });
+  };
+  if (context.part.count > 1 && std::ranges::none_of(evaluation.trials, is_scored)) return {std::move(evaluation), {}};
   Table scores = score_table(evaluation, layout);
   set_units(scores);
   return {std::move(evaluation), std::move(scores)};

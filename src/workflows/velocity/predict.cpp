@@ -211,7 +211,8 @@ Gridded predict_grid(const Table& stations, const GridOptions& grid_options, con
   Gridded result{make_grid(region, *grid_options.spacing, context), {}, "Crustal velocity field"};
   const Grid& grid = result.grid;
   for (const Network& network : networks) {
-    const std::vector<std::size_t> nodes = unmasked_nodes(grid, network, grid_options, context);
+    std::vector<std::size_t> nodes = unmasked_nodes(grid, network, grid_options, context);
+    keep_part(nodes, grid, context.part);
     const Fitted fitted(in_fitting_order(network), stations, options, context);
     FieldColumns columns(network, fitted.detail, grid.size());
     fitted.estimate(

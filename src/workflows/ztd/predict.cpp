@@ -211,6 +211,7 @@ Gridded predict_grid(std::vector<Record> records, const Grid& grid, std::span<co
   if (nodes.size() < grid.size()) {
     context.notice("masked {} without a height", count_of(grid.size() - nodes.size(), "node"));
   }
+  keep_part(nodes, grid, context.part);
 
   const Predictor predictor(records, gpt3, options, context);
   DelayColumns delays(grid.size());
