@@ -18,8 +18,7 @@ std::size_t fingerprint(std::span<const double> signal) {
 }
 
 template <class Map, class Compute>
-typename Map::mapped_type remembered(Map& map, std::mutex& mutex, const typename Map::key_type& key,
-                                     const Compute& compute) {
+Map::mapped_type remembered(Map& map, std::mutex& mutex, const typename Map::key_type& key, const Compute& compute) {
   {
     const std::scoped_lock lock(mutex);
     if (const auto found = map.find(key); found != map.end()) return found->second;

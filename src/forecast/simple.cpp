@@ -15,12 +15,8 @@ constexpr std::size_t most_lags = 40;
 
 bool is_reading(double value) { return !std::isnan(value); }
 
-class Persistence final : public Forecaster, public Model {
+class Persistence final : public Model {
  public:
-  [[nodiscard]] std::unique_ptr<Model> fit(SeriesView /*history*/) const override {
-    return std::make_unique<Persistence>();
-  }
-
   [[nodiscard]] Matrix forecast(SeriesView history, SeriesView /*known_future*/, std::size_t steps) const override {
     const auto last = std::ranges::find_last_if(history.values.col(0), is_reading);
     return {steps, 1, last.empty() ? missing : last.front()};
@@ -74,7 +70,7 @@ std::vector<double> carried_forward(std::span<const double> values, std::size_t 
   return filled;
 }
 
-std::unique_ptr<Forecaster> persistence() { return std::make_unique<Persistence>(); }
+std::unique_ptr<Forecaster> persistence() { return std::make_unique<Unfitted<Persistence>>(); }
 
 std::unique_ptr<Forecaster> centred_autoregression() { return std::make_unique<CentredAutoregression>(); }
 

@@ -46,27 +46,30 @@ std::vector<Label> labels_of(const Cells& cells, char separator) {
   return labels;
 }
 
+/// Whether --columns has given this cell to other columns only.
+bool is_given_away(const Label& label, const ColumnSpec& spec, std::span<const ColumnName> renamed) {
+  const auto names_it = [&](const ColumnName& name) { return is_named(label.text, name.in_file); };
+  return std::ranges::any_of(renamed, names_it) && std::ranges::none_of(renamed, [&](const ColumnName& name) {
+           return names_it(name) && name_key(name.tidy) == name_key(spec.name);
+         });
+}
+
 /// The cells that hold the column, under the best of its names that occurs. `x_mas` counts as `x (mas)`.
 std::vector<Binding> find_column(const ColumnSpec& spec, const std::vector<Label>& labels,
-                                 std::span<const ColumnName> renamed) {
+                                 std::span<const ColumnName> renamed, bool is_of_time = false) {
+  is_of_time = is_of_time || spec.kind == ColumnSpec::Kind::time;
   std::vector<std::string_view> names{spec.name};
   names.insert(names.end(), spec.aliases.begin(), spec.aliases.end());
   for (const ColumnName& name : renamed) {
     if (name_key(name.tidy) == name_key(spec.name)) names.insert(names.begin(), name.in_file);
   }
-  const auto is_given_away = [&](const Label& label) {
-    const auto names_it = [&](const ColumnName& name) { return is_named(label.text, name.in_file); };
-    return std::ranges::any_of(renamed, names_it) && std::ranges::none_of(renamed, [&](const ColumnName& name) {
-             return names_it(name) && name_key(name.tidy) == name_key(spec.name);
-           });
-  };
   std::vector<Binding> found;
   for (std::size_t n = 0; n < names.size() && found.empty(); ++n) {
     const std::string key = name_key(names[n]);
     for (std::size_t cell = 0; cell < labels.size(); ++cell) {
       const bool named_in_full = !labels[cell].unit.empty() && labels[cell].text == names[n];
       if (!named_in_full && !labels[cell].key.starts_with(key)) continue;
-      if (spec.kind == ColumnSpec::Kind::time && is_given_away(labels[cell])) continue;  // As by mjd=time.
+      if (is_of_time && is_given_away(labels[cell], spec, renamed)) continue;  // As by mjd=time, or time=Day.
       const std::string suffix = named_in_full ? "" : labels[cell].key.substr(key.size());
       if (suffix.empty()) {
         found.push_back({spec, cell, labels[cell].unit});
@@ -92,7 +95,7 @@ Header match(std::string_view line, char separator, const Schema& schema, std::s
     if (is_composite_time(spec)) {
       std::vector<std::string> names;
       for (const ColumnSpec& part : time_parts(spec)) {
-        for (Binding& binding : find_column(part, labels, renamed)) {
+        for (Binding& binding : find_column(part, labels, renamed, true)) {
           names.push_back(part.name);
           found.push_back(std::move(binding));
         }

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <ranges>
 
 #include "cells.hpp"
@@ -16,6 +17,13 @@ namespace {
 
 constexpr std::size_t most_rows = 100'000'000;
 constexpr int most_lines_in_a_cell = 100;
+
+/// A row whose first cell is a spreadsheet's error value is no comment.
+bool is_comment(std::string_view line) {
+  constexpr std::array errors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"};
+  return line.starts_with('#') &&
+         std::ranges::none_of(errors, [line](const char* error) { return line.starts_with(error); });
+}
 
 class TableReader {
  public:
@@ -70,7 +78,7 @@ class TableReader {
   /// Splits the next line that is not empty, a comment or the header again.
   bool next_row() {
     while (const auto line = lines_->next()) {
-      if (trim(*line).starts_with('#') || *line == header_.text) continue;
+      if (is_comment(trim(*line)) || *line == header_.text) continue;
       if (!cells_.split(*line, header_.separator)) continue_quoted_cell(*line);
       if (cells_.filled() > 0) return true;
     }

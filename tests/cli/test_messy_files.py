@@ -106,3 +106,18 @@ def test_terrain_follows_the_netcdf_conventions(terracast):
     assert nodes == {("2", "0"), ("0", "1"), ("1", "1"), ("2", "1")}
     (terracast.folder / "cut.nc").write_bytes((terracast.folder / "dem.nc").read_bytes()[:-1000])
     assert "truncated" in terracast.refusal(*arguments, "cut.nc")
+
+
+def test_a_spreadsheet_error_in_the_first_cell_is_no_comment(terracast):
+    name = terracast.write("a.csv", ["sm_5cm,time,precip", "0.2,2020-01-01,0", "#N/A,2020-01-02,7"])
+    assert [row["precip"] for row in terracast.table("soil", "convert", name)] == ["0", "7"]
+    assert "a.csv:2" in terracast.refusal(
+        "soil", "convert", terracast.write("a.csv", ["sm_5cm,time", "#DIV/0!,2020-01-01"])
+    )
+
+
+def test_a_date_column_may_be_called_day(terracast):
+    name = terracast.write("a.csv", ["Day,sm_5cm", "2020-01-31,0.2"])
+    assert terracast.table("soil", "convert", name, "--columns", "time=Day") == [
+        {"time": "2020-01-31", "sm_5cm": "0.2"}
+    ]

@@ -13,6 +13,13 @@ namespace terracast {
 /// if there is none among them.
 [[nodiscard]] std::vector<double> carried_forward(std::span<const double> values, std::size_t count);
 
+/// The forecaster of a model that has nothing to fit.
+template <class Fixed>
+class Unfitted final : public Forecaster {
+ public:
+  [[nodiscard]] std::unique_ptr<Model> fit(SeriesView /*history*/) const override { return std::make_unique<Fixed>(); }
+};
+
 /// The last reading, at every lead.
 [[nodiscard]] std::unique_ptr<Forecaster> persistence();
 

@@ -6,6 +6,7 @@
 #include <numbers>
 #include <optional>
 
+#include "terracast/forecast/simple.hpp"
 #include "terracast/learn/online.hpp"
 
 namespace terracast::series {
@@ -145,11 +146,8 @@ class BlendWalk final : public Walk {
   RunningMean movement_{5};
 };
 
-class OnlineBlend final : public Forecaster, public OnlineModel {
+class OnlineBlend final : public OnlineModel {
  public:
-  [[nodiscard]] std::unique_ptr<Model> fit(SeriesView /*history*/) const override {
-    return std::make_unique<OnlineBlend>();
-  }
   [[nodiscard]] std::unique_ptr<Walk> walk(std::vector<int> leads) const override {
     return std::make_unique<BlendWalk>(leads);
   }
@@ -157,6 +155,6 @@ class OnlineBlend final : public Forecaster, public OnlineModel {
 
 }  // namespace
 
-std::unique_ptr<Forecaster> online_blend() { return std::make_unique<OnlineBlend>(); }
+std::unique_ptr<Forecaster> online_blend() { return std::make_unique<Unfitted<OnlineBlend>>(); }
 
 }  // namespace terracast::series

@@ -1,5 +1,6 @@
 #include "bucket.hpp"
 
+#include <numbers>
 #include <set>
 #include <vector>
 
@@ -97,7 +98,7 @@ Bucket::Parameters Bucket::prior(double depth_cm) {
           1.1,
           0.3,
           -3,
-          std::log(2),
+          std::numbers::ln2,
           std::log(0.2)};
 }
 

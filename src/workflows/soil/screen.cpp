@@ -90,12 +90,12 @@ void report_problems(std::span<const StationSeries> records, std::optional<Time>
 }
 
 Table screen(std::span<const StationRows> stations, const CommonOptions& options, const Context& context) {
-  Table table{{{"station", Texts{}},
-               {"variable", Texts{}},
-               {"problem", Texts{}},
-               {"from", Times{}},
-               {"to", Times{}},
-               {"steps", Numbers{}}}};
+  const Table table{{{"station", Texts{}},
+                     {"variable", Texts{}},
+                     {"problem", Texts{}},
+                     {"from", Times{}},
+                     {"to", Times{}},
+                     {"steps", Numbers{}}}};
   TableBuilder found;
   for (const StationSeries& record : records_of(stations, options, context)) {
     for (const Spell& spell : Screen(record.series, record.targets).spells) {
@@ -105,7 +105,7 @@ Table screen(std::span<const StationRows> stations, const CommonOptions& options
           .count("steps", spell.last - spell.first + 1);
     }
   }
-  Table spells = found.finish();
+  const Table spells = found.finish();
   return spells.rows() > 0 ? spells : table;
 }
 

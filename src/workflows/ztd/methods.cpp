@@ -3,6 +3,7 @@
 
 #include "methods_impl.hpp"
 #include "terracast/core/vectorized.hpp"
+#include "terracast/forecast/simple.hpp"
 
 namespace terracast::ztd {
 namespace {
@@ -27,11 +28,9 @@ std::unique_ptr<ResidualModel> no_correction(std::vector<Residuals> stations, co
 
 /// Forecasts this multiple of the last reading: 1 is persistence, and 0 leaves the climatology.
 template <int multiple>
-class Repeat final : public Forecaster, public Model {
+class Repeat final : public Model {
  public:
-  static std::unique_ptr<Forecaster> make() { return std::make_unique<Repeat>(); }
-
-  [[nodiscard]] std::unique_ptr<Model> fit(SeriesView /*history*/) const override { return std::make_unique<Repeat>(); }
+  static std::unique_ptr<Forecaster> make() { return std::make_unique<Unfitted<Repeat>>(); }
 
   [[nodiscard]] Matrix forecast(SeriesView history, SeriesView /*known_future*/, std::size_t steps) const override {
     Matrix result(steps, history.values.cols());
