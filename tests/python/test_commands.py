@@ -192,7 +192,6 @@ def test_a_model_pickles_and_is_the_commands_file(terracast, frame, probe):
         tc.series.predict(table, model=tc.Model(model.data[:-200]))
 
 
-@pytest.mark.skipif("report" not in inspect.signature(tc.eop.predict).parameters, reason="no reports")
 def test_a_report_displays_and_keeps_the_result(frame, pole):
     report = tc.eop.predict(frame(pole), horizon="5d", report=True)
     assert report.result.equals(tc.eop.predict(frame(pole), horizon="5d", report="written.html"))
