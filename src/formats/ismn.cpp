@@ -20,13 +20,20 @@ bool is_ceop(std::string_view line) {
   return fields.size() >= 14 && is_date(fields[0]) && is_date(fields[2]);
 }
 
+/// ISMN's own description of its file names spells the variables out.
+std::string short_name(std::string_view variable) {
+  if (variable == "soil-moisture") return "sm";
+  if (variable == "air-temperature") return "ta";
+  return variable == "precipitation" ? "p" : std::string(variable);
+}
+
 /// The part of a name such as NET_NET_Station_sm_0.050000_0.050000_Probe_... that precedes the depths.
 std::string variable_in(const std::string& path) {
   const std::string name = lower(std::filesystem::path(path).filename().string());
   const auto parts = split(name, '_');
   for (std::size_t i = 0; i + 2 < parts.size(); ++i) {
     if (parts[i + 1].contains('.') && parse_number(parts[i + 1]) && parse_number(parts[i + 2]))
-      return std::string(parts[i]);
+      return short_name(parts[i]);
   }
   return "";
 }

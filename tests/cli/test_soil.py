@@ -217,7 +217,8 @@ def test_overlapping_ismn_probes_and_flags(terracast):
         [header, "2021/01/01 00:00 0.1 D04,D05 M", "2021/01/01 01:00 0.7 C02 M"],
     )
     terracast.write(
-        "N_N_Hill_sm_0.000000_0.100000_B_1_2.stm", [header, "2021/01/01 00:00 0.2 G M", "2021/01/01 01:00 0.3 G M"]
+        "N_N_Hill_soil-moisture_0.000000_0.100000_B_1_2.stm",
+        [header, "2021/01/01 00:00 0.2 G M", "2021/01/01 01:00 0.3 G M"],
     )
     terracast.write("N_N_Hill_ts_0.000000_0.100000_A_1_2.stm", [header, "2021/01/01 00:00 12 G M"])
     assert [(row["station"], row["sm_5cm"]) for row in terracast.table("soil", "convert", ".")] == [
