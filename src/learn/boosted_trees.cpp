@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "terracast/core/error.hpp"
+#include "terracast/core/stop.hpp"
 #include "terracast/core/text.hpp"
 #include "terracast/core/vectorized.hpp"
 
@@ -47,6 +48,7 @@ std::string grow(MatrixView inputs, std::span<const double> targets, const TreeO
   check(LGBM_BoosterCreate(data.get(), parameters.c_str(), &created));
   const Handle booster(created, LGBM_BoosterFree);
   for (int tree = 0, no_split = 0; tree < options.trees; ++tree) {
+    throw_if_stopped();
     check(LGBM_BoosterUpdateOneIter(booster.get(), &no_split));
   }
   // Room for the usual model, since each call formats all of it.

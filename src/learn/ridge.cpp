@@ -18,10 +18,10 @@ double centre(std::span<double> column, std::span<const double> weights) {
 }
 
 /// Each residual over one minus its leverage is the error of a fit without that row.
-double leave_one_out_error(const Matrix& x, Matrix residuals, const Matrix& factor, const Matrix& coefficients,
+double leave_one_out_error(const Matrix& x, const Matrix& by_case, Matrix residuals, const Matrix& factor, const Matrix& coefficients,
                            std::span<const double> weights) {
   add_product(residuals, x, coefficients, -1);
-  const Matrix whitened = solve_lower(factor, transposed(x));
+  const Matrix whitened = solve_lower(factor, by_case);
   const double total_weight = sum(weights);
   double error = 0;
   for (std::size_t row = 0; row < x.rows(); ++row) {
@@ -57,6 +57,7 @@ Ridge fit_ridge(MatrixView inputs, std::span<const double> targets, const std::v
   const double target_mean = centre(y.col(0), weights);
   const Matrix gram = cross_product(x, x);
   const Matrix moments = cross_product(x, y);
+  const Matrix by_case = penalties.size() > 1 ? transposed(x) : Matrix();
 
   Ridge best;
   double least_error = HUGE_VAL;
@@ -66,10 +67,10 @@ Ridge fit_ridge(MatrixView inputs, std::span<const double> targets, const std::v
     const auto factor = cholesky(std::move(penalised));
     if (!factor) continue;
     const Matrix solution = solve_factored(*factor, moments);
-    const double error = penalties.size() > 1 ? leave_one_out_error(x, y, *factor, solution, weights) : 0;
+    const double error = penalties.size() > 1 ? leave_one_out_error(x, by_case, y, *factor, solution, weights) : missing;
     if (best.penalty > 0 && !(error < least_error)) continue;
     least_error = error;
-    best = {target_mean - dot(means, solution.col(0)), {std::from_range, solution.col(0)}, penalty};
+    best = {target_mean - dot(means, solution.col(0)), {std::from_range, solution.col(0)}, penalty, error / sum(weights)};
   }
   if (best.penalty <= 0) throw InputError("a ridge regression needs a larger penalty for these inputs");
   return best;

@@ -4,9 +4,10 @@
 
 #include <ranges>
 
+#include "cases.hpp"
 #include "inputs.hpp"
-#include "means.hpp"
 #include "terracast/core/vectorized.hpp"
+#include "terracast/learn/boosted_trees.hpp"
 #include "terracast/stats/summary.hpp"
 
 namespace terracast::ozone {
@@ -34,7 +35,7 @@ std::vector<Merge> tree_of(MatrixView maxima) {
 }
 
 std::vector<RankedInput> ranking_of(const Cases& cases, std::uint64_t seed) {
-  const Matrix inputs = cases.inputs(Learner::lightgbm);
+  const Matrix inputs = cases.inputs(lightgbm);
   const Standardizer standardizer = fit_standardizer(inputs);
   if (standardizer.kept.empty()) return {};
   const Matrix scores = standardizer.apply(inputs);

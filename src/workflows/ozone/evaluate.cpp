@@ -3,6 +3,7 @@
 
 #include "exceedance.hpp"
 #include "plan.hpp"
+#include "terracast/core/parallel.hpp"
 #include "terracast/core/registry.hpp"
 #include "terracast/evaluate/scores.hpp"
 
@@ -31,17 +32,6 @@ Split split_of(const Record& record, const EvaluateOptions& options, std::size_t
   return {{0, end}, {std::max(end, 1UZ) - 1 + record.delay, scored.end}, scored};
 }
 
-std::vector<const Method*> chosen_methods(const EvaluateOptions& options) {
-  std::vector<std::string> names = options.methods;
-  if (options.as_published) names.emplace_back("fsop");
-  names.emplace_back(baseline);
-  std::vector<const Method*> chosen;
-  for (const std::string& name : names) {
-    if (!std::ranges::contains(chosen, name, &Method::name)) chosen.push_back(&named(methods(), name));
-  }
-  return chosen;
-}
-
 Outlook outlook_for(const Outlook& given, bool known_weather, const Context& context) {
   if (known_weather && given.fields.any()) throw InputError("give --weather or --known-weather, not both");
   if (given.fields.any() && !given.forecasts.is_archive()) {
@@ -61,13 +51,18 @@ class Tester {
 
   void add(const Fitted& fitted, const Context& context) {
     const std::size_t honest = open(fitted.method);
-    const bool with_look_ahead = options_->as_published && fitted.leads.front().members.size() > 1;
-    if (with_look_ahead) open(fitted.method + " (look-ahead)");
-    for (const LeadModel& model : fitted.leads) {
-      std::vector<DayForecast> days = scorable(fitted, model, context);
+    const auto weigh = options_->as_published ? named(methods(), fitted.method).as_published : nullptr;
+    if (weigh != nullptr) open(fitted.method + " (look-ahead)");
+    std::vector<std::vector<DayForecast>> by_lead(fitted.leads.size());
+    parallel_for(by_lead.size(), context.threads, [&](std::size_t i) {
+      by_lead[i] = forecast(fitted, fitted.leads[i], *record_, *outlook_,
+                            {split_.cutoffs, options_->common.level, evaluated_->limit, context.threads});
+    });
+    for (auto [model, days] : std::views::zip(fitted.leads, by_lead)) {
+      keep_scorable(days, model.lead, fitted.method == baseline ? context : Context{});
       append(honest, days, model.lead);
-      if (!with_look_ahead || days.empty()) continue;
-      const Ridge stack = refit_on(days, model);
+      if (weigh == nullptr || days.empty()) continue;
+      const Ridge stack = refit_on(days, model, weigh);
       context.notice("{} (look-ahead), day {}, fitted on the test days: {}", fitted.method, model.lead,
                      equation_of(stack, model.members));
       append(honest + 1, days, model.lead);
@@ -85,33 +80,29 @@ class Tester {
     return evaluated_->p_exceed.size() - 1;
   }
 
-  [[nodiscard]] std::vector<DayForecast> scorable(const Fitted& fitted, const LeadModel& model,
-                                                  const Context& context) const {
-    std::vector<DayForecast> days =
-        forecast(fitted, model, *record_, *outlook_, split_.cutoffs, options_->common.level, evaluated_->limit);
+  void keep_scorable(std::vector<DayForecast>& days, std::size_t lead, const Context& context) const {
     std::erase_if(days, [&](const DayForecast& forecast) {
-      const std::size_t day = forecast.cutoff + model.lead;
+      const std::size_t day = forecast.cutoff + lead;
       return day < split_.scored.first || day >= split_.scored.end ||
              std::isnan(record_->ozone[day] + record_->air(forecast.cutoff, 0));
     });
-    if (options_->known_weather) return days;
+    if (options_->known_weather) return;
     const std::size_t unforecast = std::erase_if(days, [](const DayForecast& day) { return day.weather_was_observed; });
-    if (unforecast > 0 && fitted.method == baseline) {
-      context.notice("day {}: left out {} that no weather forecast issued in time covers", model.lead,
+    if (unforecast > 0) {
+      context.notice("day {}: left out {} that no weather forecast issued in time covers", lead,
                      count_of(unforecast, "test day"));
     }
-    return days;
   }
 
   /// Moves each forecast, with its interval, to a stack fitted on these very days.
-  Ridge refit_on(std::vector<DayForecast>& days, const LeadModel& model) const {
+  Ridge refit_on(std::vector<DayForecast>& days, const LeadModel& model, decltype(Method::as_published) weigh) const {
     Matrix members(days.size(), model.members.size());
     std::vector<double> observed;
     for (const DayForecast& day : days) {
       for (std::size_t i = 0; i < members.cols(); ++i) members(observed.size(), i) = day.members[i];
       observed.push_back(record_->ozone[day.cutoff + model.lead]);
     }
-    Ridge stack = fit_stack(members, observed, options_->common.fit.stack);
+    Ridge stack = weigh(members, observed, options_->common.fit.stack);
     for (DayForecast& day : days) {
       const double shift = stack.predict(day.members) - day.value;
       for (double* value : {&day.value, &day.lo, &day.hi}) *value = std::max(*value + shift, 0.0);
@@ -174,7 +165,8 @@ Evaluated evaluate(const Observations& observations, std::string_view rule_name,
   const Split split = split_of(record, options, leads.back());
   if (split.is_hindcast)
     context.notice("a hindcast: the models learn from days after the ones that they are tested on");
-  evaluated.training = train(chosen_methods(options), record, ahead, split.training, leads, options.common, context);
+  const auto chosen = methods_to_evaluate(methods(), options.methods, baseline, options.as_published, &Method::as_published);
+  evaluated.training = train(chosen, record, ahead, split.training, leads, options.common, context);
 
   Tester tester(record, ahead, split, options, evaluated);
   for (const Fitted& fitted : evaluated.training.models) tester.add(fitted, context);

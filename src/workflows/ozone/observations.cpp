@@ -5,7 +5,6 @@
 #include <cmath>
 #include <ranges>
 
-#include "terracast/core/indices.hpp"
 #include "terracast/core/join.hpp"
 #include "terracast/core/text.hpp"
 #include "terracast/workflows/ozone/weather.hpp"
@@ -22,7 +21,6 @@ std::string Spelling<ozone::Until>::show(ozone::Until value) { return format_tim
 namespace ozone {
 namespace {
 
-constexpr Duration one_hour = std::chrono::hours{1};
 constexpr std::size_t most_station_hours = 200'000'000;
 
 bool is_ozone(std::string_view column) { return column == "o3"; }

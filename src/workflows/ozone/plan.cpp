@@ -1,6 +1,6 @@
 #include "plan.hpp"
 
-#include "inputs.hpp"
+#include "member.hpp"
 #include "terracast/core/text.hpp"
 
 namespace terracast::ozone {
@@ -40,7 +40,7 @@ Training train(std::span<const Method* const> methods, const Record& record, con
   if (outlook.forecasts.is_archive()) {
     const Cases cases = training_cases(record, outlook, days, leads.front(), 1);
     const auto covered =
-        std::ranges::count_if(cases.cutoffs, [&](std::size_t day) { return cases.has_weather_forecast(day); });
+        std::ranges::count_if(cases.cutoffs, [&](std::size_t day) { return cases.known(day).has_forecast(); });
     if (covered < std::ssize(cases.cutoffs)) {
       context.notice(
           "the archive covers {} of {} training days; observed weather stands in on the others, which narrows the "
@@ -49,8 +49,7 @@ Training train(std::span<const Method* const> methods, const Record& record, con
     }
   }
   const auto from_paper = [](const Method* method) {
-    return std::ranges::any_of(std::array{Learner::lightgbm, Learner::lstm, Learner::informer},
-                               [&](Learner learner) { return method->learners.front() == learner; });
+    return std::ranges::contains(std::array{&lightgbm, &lstm, &informer}, method->learners.front());
   };
   if (std::ranges::any_of(methods, from_paper)) {
     training.diagnostics =

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <ranges>
 
-#include "inputs.hpp"
+#include "known.hpp"
 #include "plan.hpp"
 #include "terracast/core/registry.hpp"
 
@@ -12,7 +12,7 @@ void check_reach(const Record& record, const Outlook& outlook, std::size_t cutof
                  const Context& context) {
   if (outlook.fields.none()) return;
   for (const std::size_t lead : leads) {
-    if (Cases{&record, &outlook, lead}.has_weather_forecast(cutoff)) continue;
+    if (Known(record, outlook, cutoff, lead, 1).has_forecast()) continue;
     throw InputError("--weather: no forecast{} covers {}{}",
                      outlook.forecasts.is_archive() ? " issued by the last observation" : "",
                      format_date(record.time(cutoff + lead)), lead > 1 ? "; shorten --horizon" : "");
@@ -50,10 +50,10 @@ std::size_t end_of_training(const Record& record, Issue issue, const Observation
 }
 
 Table forecast_table(const Fitted& fitted, const Record& record, const Outlook& outlook, Days cutoffs, const Rule& rule,
-                     const std::string& station, double level) {
+                     const std::string& station, double level, const Context& context) {
   TableBuilder table;
   for (const LeadModel& model : fitted.leads) {
-    const DayForecast day = forecast(fitted, model, record, outlook, cutoffs, level, rule.limit).back();
+    const DayForecast day = forecast(fitted, model, record, outlook, {cutoffs, level, rule.limit, context.threads}).back();
     if (!std::isfinite(day.value + day.lo + day.hi))
       throw InputError("the model gives no finite forecast for day {}", model.lead);
     // A US forecast is of a value already truncated, so the nearest whole ppb is the one to class.
@@ -103,7 +103,7 @@ Predicted predict(const Observations& observations, std::string_view rule_name, 
   const std::array method{&named(methods(), options.method)};
   Training training = train(method, record, outlook, {0, end}, leads, options.common, context);
   Table table = forecast_table(training.models.front(), record, outlook, {end - 1 + record.delay, issue.day + 1}, rule,
-                               station, options.common.level);
+                               station, options.common.level, context);
   return {std::move(table), std::move(training)};
 }
 
@@ -147,7 +147,7 @@ Predicted predict(const Observations& observations, const SavedModel& model, Out
   }
   if (issue.day < 31) context.notice("the observations span under a month, which the model's inputs reach back");
   const std::size_t first = std::max(days_before(record, model.training_end) + record.delay, 1UZ) - 1;
-  Table table = forecast_table(fitted, record, outlook, {first, issue.day + 1}, rule, station, options.common.level);
+  Table table = forecast_table(fitted, record, outlook, {first, issue.day + 1}, rule, station, options.common.level, context);
   return {std::move(table), {{std::move(fitted)}}};
 }
 

@@ -10,8 +10,6 @@ namespace {
 
 using Values = std::vector<double>;
 
-constexpr Duration one_hour = std::chrono::hours{1};
-
 Values mean_of(const Observations& observations, std::string_view quantity, Duration step, bool targets_only) {
   const std::size_t count = observations.days() * static_cast<std::size_t>(one_day / step);
   Values means(count, missing);

@@ -1,54 +1,25 @@
 // How a fitted model goes into a file.
-#include "inputs.hpp"
-#include "learners.hpp"
+
+#include <ranges>
+
+#include "learner.hpp"
+#include "terracast/forecast/interval_calibrator.hpp"
 #include "terracast/learn/stored.hpp"
 #include "terracast/workflows/ozone/ozone.hpp"
 
 namespace terracast::ozone {
-namespace {
-
-/// Saves the alternative that the variant holds, or loads the one that the archive has.
-template <class Alternative, class Variant>
-void store_if_held(Archive& archive, std::string_view name, Variant& variant) {
-  std::optional<Alternative> held;
-  if (!archive.is_loading() && std::holds_alternative<Alternative>(variant)) held = std::get<Alternative>(variant);
-  archive(name, held);
-  if (held) variant = std::move(*held);
-}
-
-bool takes(const Ridge& ridge, std::size_t inputs) { return ridge.coefficients.size() == inputs; }
-bool takes(const BoostedTrees& trees, std::size_t inputs) { return trees.gains().size() == inputs; }
-bool takes(const Ensemble& ensemble, std::size_t inputs) {
-  return takes(ensemble.ridge, inputs) && takes(ensemble.trees, inputs) && ensemble.stretch.size() == inputs &&
-         ensemble.sites.rows() == inputs;
-}
-bool takes(const SequenceNetwork& network, std::size_t inputs) {
-  return std::cmp_equal(network.inputs, inputs) && network.outputs == 1 &&
-         std::cmp_less_equal(network.options.window, longest_window);
-}
-
-}  // namespace
-
-void Ensemble::store(Archive& archive) {
-  archive("ridge", ridge)("trees", trees)("stretch", stretch)("sites", sites)("weights", weights);
-  archive.require(sites.cols() == weights.size());
-}
 
 void Member::store(Archive& archive) {
-  std::string name(name_of(learner));
+  std::string name(archive.is_loading() ? "" : learner->name);
   archive("learner", name)("standardizer", standardizer)("mean", mean)("deviation", deviation);
-  const auto method = std::ranges::find(methods(), name, &Method::name);
-  archive.require(method != methods().end());
-  learner = method->learners.front();
-  store_if_held<Ridge>(archive, "ridge", regressor);
-  store_if_held<BoostedTrees>(archive, "trees", regressor);
-  store_if_held<SequenceNetwork>(archive, "network", regressor);
-  store_if_held<Ensemble>(archive, "ensemble", regressor);
-  const auto* ridge = std::get_if<Ridge>(&regressor);
-  if (ridge != nullptr && ridge->coefficients.empty()) return;  // It predicts the mean.
-  const bool is_network = learner == Learner::lstm || learner == Learner::informer;
-  archive.require(is_network == std::holds_alternative<SequenceNetwork>(regressor) &&
-                  std::visit([&](const auto& fitted) { return takes(fitted, standardizer.kept.size()); }, regressor));
+  if (archive.is_loading()) {
+    auto learners = methods() | std::views::transform(&Method::learners) | std::views::join;
+    const auto found = std::ranges::find(learners, name, &Learner::name);
+    archive.require(found != learners.end() && ((*found)->fit != nullptr || !has_learnt()));
+    learner = *found;
+    if (has_learnt()) regressor = learner->blank();
+  }
+  if (regressor) regressor->store(archive, standardizer.kept.size());
 }
 
 void LeadModel::store(Archive& archive) {
@@ -56,7 +27,7 @@ void LeadModel::store(Archive& archive) {
   archive("lead", lead)("members", members)("stack", stack)("bias", errors.bias)("scale", errors.scale)("errors", past);
   if (!archive.is_loading()) return;
   for (const double error : past) errors.errors.add(error);
-  archive.require(!members.empty() && takes(stack, members.size()) && errors.errors.size() > 0 && errors.scale > 0);
+  archive.require(!members.empty() && stack.coefficients.size() == members.size() && errors.errors.size() >= IntervalCalibrator::fewest_errors && errors.scale > 0);
 }
 
 void SavedModel::store(Archive& archive) {

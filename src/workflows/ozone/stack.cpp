@@ -1,7 +1,7 @@
 #include <cmath>
 #include <ranges>
 
-#include "learners.hpp"
+#include "learner.hpp"
 #include "terracast/core/vectorized.hpp"
 #include "terracast/stats/least_squares.hpp"
 #include "terracast/stats/summary.hpp"
@@ -47,7 +47,7 @@ Ridge fit_stack(MatrixView members, std::span<const double> observed, std::strin
 std::string equation_of(const Ridge& stack, std::span<const Member> members) {
   std::string text = fmt::format("o3 = {:.2f}", stack.intercept);
   for (const auto& [weight, member] : std::views::zip(stack.coefficients, members)) {
-    text += fmt::format(" {} {:.3f} {}", weight < 0 ? '-' : '+', std::abs(weight), name_of(member.learner));
+    text += fmt::format(" {} {:.3f} {}", weight < 0 ? '-' : '+', std::abs(weight), member.learner->name);
   }
   return text;
 }

@@ -118,7 +118,6 @@ Table with_weather_as_numbers(Table table, const Context& context) {
   if (table.has("temp") && table.has("dewpoint")) {
     const Numbers temp = table.numbers("temp");
     const Numbers dewpoint = table.numbers("dewpoint");
-    const auto magnus = [](double t) { return 17.625 * t / (243.04 + t); };  // Alduchov and Eskridge (1996).
     derive(table, "humidity",
            [&](std::size_t row) { return 100 * std::exp(magnus(dewpoint[row]) - magnus(temp[row])); });
   }

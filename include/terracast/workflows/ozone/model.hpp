@@ -1,48 +1,40 @@
 #pragma once
 
-#include <deque>
-#include <variant>
+#include <memory>
 
 #include "terracast/core/archive.hpp"
 #include "terracast/forecast/error_distribution.hpp"
-#include "terracast/learn/boosted_trees.hpp"
 #include "terracast/learn/ridge.hpp"
-#include "terracast/learn/sequence_network.hpp"
 #include "terracast/learn/standardizer.hpp"
 #include "terracast/workflows/ozone/record.hpp"
 
 /// The methods, and fitting and forecasting as two steps with plain values between them.
 namespace terracast::ozone {
 
-enum class Learner : std::uint8_t { persistence, climatology, lightgbm, lstm, informer, ensemble };
+struct Learner;
+class Regressor;
+
+/// y = b0 + b1 x1 + ... by least squares, with `nonnegative` slopes, or as the plain `mean`.
+[[nodiscard]] Ridge fit_stack(MatrixView members, std::span<const double> observed, std::string_view kind);
 
 /// One learner, or several under a linear stack.
 struct Method {
   std::string_view name;
-  std::vector<Learner> learners;
+  std::vector<const Learner*> learners;
+  decltype(&fit_stack) as_published = nullptr;  ///< Weighs the learners on the test days, if a paper does so.
 };
 [[nodiscard]] std::span<const Method> methods();
 
-/// The mean of boosted trees, grown on what half a ridge regression leaves, and a Gaussian process.
-struct Ensemble {
-  Ridge ridge;
-  BoostedTrees trees;
-  std::vector<double> stretch;  ///< The process's inverse length for each input.
-  Matrix sites;
-  std::vector<double> weights;
-
-  [[nodiscard]] std::vector<double> predict(MatrixView inputs) const;
-  void store(Archive& archive);
-};
-
+/// A fitted learner.
 struct Member {
-  Learner learner = Learner::persistence;
+  const Learner* learner = nullptr;
   Standardizer standardizer{};
   double mean = 0;  ///< The regressor gives (ozone - mean) / deviation.
   double deviation = 1;
-  std::variant<Ridge, BoostedTrees, SequenceNetwork, Ensemble> regressor{};
+  std::shared_ptr<Regressor> regressor{};
 
-  [[nodiscard]] std::vector<double> predict(MatrixView inputs) const;
+  /// If ozone or all the inputs were constant, there is no regressor, and the forecast is the mean.
+  [[nodiscard]] bool has_learnt() const { return !standardizer.kept.empty() && deviation >= 1e-9; }
   void store(Archive& archive);
 };
 
@@ -84,7 +76,7 @@ struct Days {
 };
 
 /// Fits one model per method and lead to the ozone of the training days. Methods share the learners they have in
-/// common. The stack and the error state come from two forward folds over the second half of those days.
+/// common. The stack and the error state come from forward folds over the second half of those days.
 /// @throws TooLittleHistory with fewer than 60 usable days; InputError if the outlook has no counterpart in them.
 [[nodiscard]] std::vector<Fitted> fit(std::span<const Method* const> methods, const Record& record,
                                       const Outlook& outlook, Days training, std::span<const std::size_t> leads,
@@ -100,13 +92,18 @@ struct DayForecast {
   bool weather_was_observed = false;  ///< No forecast of the weather reached the day, and observations stood in.
 };
 
-/// Forecasts from each cutoff day that has ozone, and from the last in any case. The errors verified by a cutoff update
+struct ForecastPlan {
+  Days cutoffs;
+  double level = 0.95;
+  double limit = 0;  ///< Of `p_exceed`, in ug/m3.
+  int threads = 0;
+};
+
+/// Forecasts from each cutoff day that has ozone, and from the last in any case. The outcomes verified by a cutoff update
 /// its interval and probability, and under `auto` its value; nothing later has any effect.
 [[nodiscard]] std::vector<DayForecast> forecast(const Fitted& fitted, const LeadModel& model, const Record& record,
-                                                const Outlook& outlook, Days cutoffs, double level, double limit);
+                                                const Outlook& outlook, const ForecastPlan& plan);
 
-/// y = b0 + b1 x1 + ... by least squares, with `nonnegative` slopes, or as the plain `mean`.
-[[nodiscard]] Ridge fit_stack(MatrixView members, std::span<const double> observed, std::string_view kind);
 /// `o3 = 1.20 + 0.310 lightgbm + ...`
 [[nodiscard]] std::string equation_of(const Ridge& stack, std::span<const Member> members);
 

@@ -6,11 +6,13 @@
 
 #include "terracast/core/gases.hpp"
 #include "terracast/core/matrix.hpp"
+#include "terracast/core/time.hpp"
 
 /// How China (GB 3095, HJ 663, HJ 633), the United States (40 CFR 50 appendix U) and the European Union (2008/50/EC
 /// annex VII) turn hours into a day's maximum 8-hour mean. Concentrations are ug/m3 at the rule's reference state.
 namespace terracast::ozone {
 
+inline constexpr Duration one_hour = std::chrono::hours{1};
 inline constexpr double one_ppb = ug_per_ppb(ozone_molar_mass, reference_kelvin("us"));
 
 struct Index {

@@ -44,6 +44,10 @@ enum class Field : std::uint8_t {
 inline constexpr std::size_t field_count = static_cast<std::size_t>(Field::o3_model) + 1;
 using Fields = std::bitset<field_count>;
 
+/// The logarithm of the pressure of saturated vapour at this temperature in deg C, over that at 0 deg C (Alduchov and
+/// Eskridge 1996).
+[[nodiscard]] inline double magnus(double temp) { return 17.625 * temp / (243.04 + temp); }
+
 /// Replaces words, directions and codes by numbers that can be averaged, and derives humidity from the dew point.
 [[nodiscard]] Table with_weather_as_numbers(Table table, const Context& context);
 
