@@ -2,7 +2,6 @@
 
 #include <cblas.h>
 #include <lapacke.h>
-#include <omp.h>
 
 #include <array>
 #include <cmath>
@@ -10,22 +9,12 @@
 #include <limits>
 #include <utility>
 
+#include "terracast/core/lanes.hpp"
+#include "terracast/core/one_thread.hpp"
 #include "terracast/core/vectorized.hpp"
 
 namespace terracast {
 namespace {
-
-/// OpenBLAS takes its thread count from the caller's OpenMP setting, which the host program may rely on.
-class OneThread {
- public:
-  OneThread() { omp_set_num_threads(1); }
-  ~OneThread() { omp_set_num_threads(previous_); }
-  OneThread(const OneThread&) = delete;
-  OneThread& operator=(const OneThread&) = delete;
-
- private:
-  int previous_ = omp_get_max_threads();
-};
 
 int size(std::size_t count) { return static_cast<int>(count); }
 int leading(MatrixView a) { return std::max(size(a.stride()), 1); }
@@ -69,8 +58,6 @@ Matrix cross_product(MatrixView a, MatrixView b) {
 }
 
 TERRACAST_VECTORIZED Matrix narrow_cross_product(MatrixView a, MatrixView b) {
-  using Lanes [[gnu::vector_size(64)]] = double;
-  constexpr std::size_t lanes = sizeof(Lanes) / sizeof(double);
   constexpr std::size_t tile = 4;
   const std::size_t whole = a.rows() / lanes * lanes;
   Matrix result(a.cols(), b.cols());

@@ -38,8 +38,16 @@ Cells merged(const Table& table, const std::string& name, const Cells& cells, st
 
 }  // namespace
 
+std::size_t trailing_gap(std::span<const double> values) {
+  const auto tail = std::ranges::find_last_if(values, [](double value) { return !std::isnan(value); });
+  return tail.empty() ? values.size() : tail.size() - 1;
+}
+
 SeriesView SeriesView::until(Time cutoff) const {
-  const std::size_t count = cutoff < start ? 0 : static_cast<std::size_t>((cutoff - start) / step) + 1;
+  return first(cutoff < start ? 0 : static_cast<std::size_t>((cutoff - start) / step) + 1);
+}
+
+SeriesView SeriesView::first(std::size_t count) const {
   return {start, step, names, values.row_range(0, std::min(count, size()))};
 }
 

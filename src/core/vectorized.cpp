@@ -7,6 +7,8 @@
 #include <numbers>
 #include <vector>
 
+#include "terracast/core/lanes.hpp"
+
 // glibc has vector forms of these, but announces them only under -ffast-math, which would discard our NaNs.
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
 extern "C" {
@@ -82,8 +84,6 @@ TERRACAST_VECTORIZED void add_scaled(std::span<double> total, std::span<const do
 
 TERRACAST_VECTORIZED void cross_correlate(std::span<const double> a, std::span<const double> b, std::span<double> out) {
   // Each pass keeps the sums for 32 shifts in registers. Even and odd terms go apart, to hide the adder's latency.
-  using Lanes [[gnu::vector_size(64)]] = double;
-  constexpr std::size_t lanes = sizeof(Lanes) / sizeof(double);
   constexpr std::size_t vectors = 4;
   std::vector<double> padded;
   padded.reserve(b.size() + (vectors + 1) * lanes);

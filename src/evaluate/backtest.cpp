@@ -14,6 +14,12 @@ bool is_finite(const Matrix& matrix) {
   return std::ranges::all_of(matrix.values(), [](double value) { return std::isfinite(value); });
 }
 
+/// A forecast from a past origin, reduced to its absolute errors: one row per lead, NaN where nothing was observed.
+struct Hindcast {
+  std::int64_t origin = 0;  ///< In steps.
+  Matrix errors;
+};
+
 class Backtest {
  public:
   Backtest(const Forecaster& forecaster, SeriesView series, const BacktestPlan& plan)
@@ -39,12 +45,13 @@ class Backtest {
     });
     std::erase_if(hindcasts, [](const Hindcast& h) { return h.errors.rows() == 0; });
 
-    IntervalCalibrator calibrator(std::move(hindcasts), plan_->calibration, plan_->level);
-    for (std::size_t i = 0; i < origins.size(); ++i) {
-      forecasts[i].half_width = calibrator.half_widths(settled_step(origins[i]));
-      if (forecasts[i].half_width.rows() == 0) {
-        forecasts[i].half_width = Matrix(plan_->steps, forecasts[i].value.cols(), missing);
+    for (Forecast& forecast : forecasts) forecast.half_width = Matrix(plan_->steps, forecast.value.cols());
+    parallel_chunks(plan_->steps, 8, plan_->threads, [&](std::size_t first, std::size_t count) {
+      for (std::size_t variable = 0; variable < forecasts.front().value.cols(); ++variable) {
+        for (std::size_t row = first; row < first + count; ++row) calibrate(hindcasts, row, variable, forecasts);
       }
+    });
+    for (std::size_t i = 0; i < origins.size(); ++i) {
       if (!plan_->allow_missing && !is_finite(forecasts[i].half_width)) refuse_intervals(origins[i]);
     }
     return forecasts;
@@ -97,6 +104,17 @@ class Backtest {
       for (double& value : errors.col(variable)) value = std::abs(value - series_.at(time += series_.step, variable));
     }
     return {step_number(cutoff), std::move(errors)};
+  }
+
+  void calibrate(std::span<const Hindcast> hindcasts, std::size_t row, std::size_t variable,
+                 std::span<Forecast> forecasts) const {
+    IntervalCalibrator calibrator(static_cast<std::int64_t>(row) + 1, plan_->level, plan_->calibration);
+    for (const Hindcast& past : hindcasts)
+      calibrator.hold({.origin = past.origin, .observed = past.errors(row, variable)});
+    for (std::size_t i = 0; i < forecasts.size(); ++i) {
+      calibrator.advance(settled_step(plan_->origins[i]));
+      forecasts[i].half_width(row, variable) = calibrator.half_width();
+    }
   }
 
   [[noreturn]] void refuse_intervals(const Origin& origin) const {

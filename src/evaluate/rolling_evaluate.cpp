@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "record_run.hpp"
+#include "station_run.hpp"
 #include "terracast/core/parallel.hpp"
 #include "terracast/core/registry.hpp"
 #include "terracast/evaluate/rolling.hpp"
@@ -112,7 +112,7 @@ class StationBacktest {
 
   const StationSeries* record_;
   std::uint32_t site_;
-  RecordRun run_;
+  StationRun run_;
 };
 
 void merge(std::vector<Trial>& trials, std::vector<Trial> more, std::span<const Variant> variants) {

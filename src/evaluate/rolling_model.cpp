@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "record_run.hpp"
+#include "station_run.hpp"
 #include "terracast/core/parallel.hpp"
 #include "terracast/core/registry.hpp"
 
@@ -68,7 +68,7 @@ RollingModel fit_rolling(std::span<const StationSeries> records, std::span<const
     const StationSeries& record = records[i];
     RollingOptions common = options.common;
     common.until = record.last_reading(common.until);
-    const RecordRun run(record, common, context);
+    const StationRun run(record, common, context);
     SavedFits fits{run.training_rows(), record.steps_in(options.horizon, "--horizon"),
                    std::vector<Stored>(record.targets)};
     reasons[i].resize(record.targets);

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "record_run.hpp"
+#include "station_run.hpp"
 #include "terracast/core/parallel.hpp"
 #include "terracast/core/registry.hpp"
 #include "terracast/core/vectorized.hpp"
@@ -11,12 +11,6 @@
 
 namespace terracast {
 namespace {
-
-/// How many rows follow the last reading.
-std::size_t age_of(std::span<const double> values) {
-  const auto tail = std::ranges::find_last_if(values, [](double value) { return !std::isnan(value); });
-  return tail.empty() ? values.size() : tail.size() - 1;
-}
 
 /// The forecasts of a probe that is always `age` steps late: each cutoff takes those made that much earlier.
 Trace delayed(const Trace& trace, std::size_t age, const std::vector<int>& leads) {
@@ -28,6 +22,13 @@ Trace delayed(const Trace& trace, std::size_t age, const std::vector<int>& leads
   return late;
 }
 
+/// The latest reading; but a saved model's training rows, which may end in a gap, are cut only by `until`.
+Time cutoff_of(const StationSeries& record, std::optional<Time> until) {
+  const Time reading = record.last_reading(until);
+  if (!record.saved) return reading;
+  return std::max(reading, std::min(record.time(record.saved->rows - 1), until.value_or(Time::max())));
+}
+
 class StationForecast {
  public:
   StationForecast(const StationSeries& record, const Variant& variant, const RollingPredictOptions& options,
@@ -37,11 +38,8 @@ class StationForecast {
         leads_(static_cast<std::size_t>(record.steps_in(options.horizon, "--horizon"))) {
     std::ranges::iota(leads_, 1);
     RollingOptions common = options.common;
-    common.until = record.last_reading(common.until);
-    if (record.saved)
-      common.until = std::max(common.until, std::min<std::optional<Time>>(record.time(record.saved->rows - 1),
-                                                                          options.common.until.value_or(Time::max())));
-    forecast(RecordRun(record, common, context), variant, context);
+    common.until = cutoff_of(record, common.until);
+    forecast(StationRun(record, common, context), variant, context);
   }
 
   Table table;
@@ -49,7 +47,7 @@ class StationForecast {
   std::vector<std::string> failures;
 
  private:
-  void forecast(const RecordRun& run, const Variant& variant, const Context& context) {
+  void forecast(const StationRun& run, const Variant& variant, const Context& context) {
     const SeriesView series = run.series();
     std::vector<std::optional<TargetRun>> runs(record_->targets);
     std::vector<Bands> bands(runs.size());
@@ -73,7 +71,7 @@ class StationForecast {
       traces[target] = &done->trace;
       add_columns(series.names[target], bands[target], series.size());
       if (!done->report.summary.empty()) notices.push_back(fmt::format("{}: {}", label, done->report.summary));
-      if (const std::size_t age = age_of(series.values.col(target)); age > 0) {
+      if (const std::size_t age = trailing_gap(series.values.col(target)); age > 0) {
         notices.push_back(fmt::format("{}: forecast from its last reading, of {}", label,
                                       format_time(record_->time(series.size() - 1 - age))));
       }
@@ -89,9 +87,9 @@ class StationForecast {
     }
   }
 
-  TargetRun run_target(const RecordRun& run, const Variant& variant, std::size_t target, Bands& bands) const {
+  TargetRun run_target(const StationRun& run, const Variant& variant, std::size_t target, Bands& bands) const {
     const SeriesView series = run.series();
-    const std::size_t age = age_of(series.values.col(target));
+    const std::size_t age = trailing_gap(series.values.col(target));
     if (age == series.size()) throw TooLittleHistory("there is no reading");
     if (age > leads_.size()) {
       throw TooLittleHistory("its last reading, of {}, is further back than the horizon",

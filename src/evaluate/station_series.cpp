@@ -37,12 +37,10 @@ std::size_t StationSeries::rows_until(Time last) const {
 }
 
 Time StationSeries::last_reading(std::optional<Time> until) const {
-  for (std::size_t row = rows_until(until.value_or(Time::max())); row-- > 0;) {
-    for (std::size_t target = 0; target < targets; ++target) {
-      if (!std::isnan(series.values(row, target))) return time(row);
-    }
-  }
-  return std::min(time(0), until.value_or(Time::max()));
+  const SeriesView known = series.view().first(rows_until(until.value_or(Time::max())));
+  std::size_t gap = known.size();
+  for (std::size_t target = 0; target < targets; ++target) gap = std::min(gap, trailing_gap(known.values.col(target)));
+  return gap < known.size() ? time(known.size() - 1 - gap) : std::min(time(0), until.value_or(Time::max()));
 }
 
 int StationSeries::steps_in(const Reach& reach, std::string_view flag) const {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "terracast/forecast/error_distribution.hpp"
 #include "terracast/forecast/interval_calibrator.hpp"
 
 namespace terracast {
@@ -11,80 +10,61 @@ namespace {
 
 constexpr std::size_t most_errors = 1500;  // A longer memory keeps the errors of every few cutoffs.
 
-constexpr double stretch_per_miss = 0.0075;  // In the logarithm, times the miss rate; overlapping forecasts share it.
-
-class LeadCalibrator {
+/// Gives one lead its intervals, within what the variable can do.
+class LeadBands {
  public:
-  LeadCalibrator(const Trace& trace, std::size_t column, const BandOptions& options, Bands& bands)
-      : trace_(&trace),
-        column_(column),
-        lead_(static_cast<std::size_t>(trace.leads[column])),
-        options_(options),
-        stride_(options.memory / most_errors | 1U),  // Odd, so that it visits every hour of the day.
-        errors_(options.memory / stride_),
-        rate_(stretch_per_miss / (1 - options.level) / std::sqrt(static_cast<double>(lead_))),
-        bands_(&bands) {}
+  LeadBands(int lead, const BandOptions& options) : options_(options), calibrator_(calibrator_for(lead, options)) {}
 
-  /// Learns from the forecast that this cutoff's observation verifies.
-  void verify(std::size_t row, double observed) {
+  /// Learns from the observation at a cutoff.
+  void observe(std::int64_t row, double observed) {
+    for (const Issued& due : calibrator_.advance(row))
+      largest_error_ = std::fmax(largest_error_, std::abs(due.observed - due.centre));
     if (std::isnan(observed)) return;
     ++readings_;
     seen_ = {std::min(seen_.least, observed), std::max(seen_.most, observed)};
-    if (row < lead_) return;
-    const std::size_t issued = row - lead_;
-    const double error = observed - bands_->value(issued, column_);
-    largest_error_ = std::fmax(largest_error_, std::abs(error));
-    if (issued % stride_ == 0) errors_.add(error / trace_->scale(issued, column_));
-    if (std::isnan(bands_->lo(issued, column_))) return;
-    const bool missed = observed < bands_->lo(issued, column_) || observed > bands_->hi(issued, column_);
-    log_stretch_ = std::clamp(log_stretch_ + rate_ * ((missed ? 1 : 0) - (1 - options_.level)), -1.0, 1.5);
   }
 
-  void issue(std::size_t row) {
-    const double value = bands_->value(row, column_) = bounded(trace_->value(row, column_));
-    if (errors_.size() < IntervalCalibrator::fewest_errors || std::isnan(value)) return;
-    // Forecasts that overlap err together. A few independent errors fall short of the tails, and tell little of their
-    // skew.
-    const double independent =
-        static_cast<double>(errors_.size() * stride_) / static_cast<double>(std::max(lead_, stride_));
-    const double doubt = 2 / (2 + independent);
-    const double down = std::max(-errors_.quantile((1 - options_.level) / 2), 0.0);
-    const double up = std::max(errors_.quantile((1 + options_.level) / 2), 0.0);
-    // A surprise in a calm spell is a huge scaled error, which must not be multiplied by the scale of a stormy one.
-    const double own_scale = trace_->scale(row, column_);
-    const double widest = std::max(1.5 * largest_error_, 3 * own_scale);
-    const double stretch = std::exp(log_stretch_) * (1 + doubt);
-    bands_->lo(row, column_) = bounded(value - stretch * std::min(own_scale * std::max(down, doubt * up), widest));
-    bands_->hi(row, column_) = bounded(value + stretch * std::min(own_scale * std::max(up, doubt * down), widest));
-    if (options_.range.saturates && 10 * readings_ > 9 * options_.memory) keep_near_record(row, value, own_scale);
-    if (!std::isnan(options_.threshold))
-      bands_->below(row, column_) = errors_.share_below((options_.threshold - value) / (stretch * own_scale));
+  /// Bounds the forecast and sets its interval.
+  /// @returns the probability of an observation under the threshold.
+  double issue(Issued& forecast) {
+    forecast.centre = bounded(forecast.centre);
+    const Margins margins = std::isnan(forecast.centre) ? Margins{} : calibrator_.margins();
+    if (!std::isnan(margins.up)) set_interval(forecast, margins);
+    calibrator_.hold(forecast);
+    if (std::isnan(margins.up) || std::isnan(options_.threshold)) return missing;
+    return calibrator_.errors().share_below((options_.threshold - forecast.centre) /
+                                            (margins.stretch * forecast.scale));
   }
 
  private:
-  /// An interval goes little past the extremes on record, unless the forecast itself does.
-  void keep_near_record(std::size_t row, double value, double scale) {
+  static IntervalCalibrator calibrator_for(int lead, const BandOptions& options) {
+    const std::size_t stride = options.memory / most_errors | 1U;  // Odd, so that it visits every hour of the day.
+    return {lead, options.level, ErrorDistribution(options.memory / stride), static_cast<std::int64_t>(stride)};
+  }
+
+  void set_interval(Issued& forecast, const Margins& margins) const {
+    const double centre = forecast.centre;
+    const double scale = forecast.scale;
+    // A surprise in a calm spell is a huge scaled error, which must not be multiplied by the scale of a stormy one.
+    const double widest = std::max(1.5 * largest_error_, 3 * scale);
+    forecast.lo = bounded(centre - margins.stretch * std::min(scale * margins.down, widest));
+    forecast.hi = bounded(centre + margins.stretch * std::min(scale * margins.up, widest));
+    if (!options_.range.saturates || 10 * readings_ <= 9 * options_.memory) return;
+    // An interval goes little past the extremes on record, unless the forecast itself does.
     const double margin = (seen_.most - seen_.least) / 10;
-    bands_->lo(row, column_) = std::max(bands_->lo(row, column_), std::min(seen_.least - margin, value - 3 * scale));
-    bands_->hi(row, column_) = std::min(bands_->hi(row, column_), std::max(seen_.most + margin, value + 3 * scale));
+    forecast.lo = std::max(forecast.lo, std::min(seen_.least - margin, centre - 3 * scale));
+    forecast.hi = std::min(forecast.hi, std::max(seen_.most + margin, centre + 3 * scale));
   }
 
   [[nodiscard]] double bounded(double value) const {
     return std::clamp(value, options_.range.least, options_.range.most);
   }
 
-  const Trace* trace_;
-  std::size_t column_;
-  std::size_t lead_;
   BandOptions options_;
-  std::size_t stride_;
-  ErrorDistribution errors_;
-  double rate_;
-  double log_stretch_ = 0;
+  IntervalCalibrator calibrator_;
   double largest_error_ = 0;
   std::size_t readings_ = 0;
   Range seen_{Range{}.most, Range{}.least};
-  Bands* bands_;
 };
 
 }  // namespace
@@ -111,10 +91,18 @@ Bands bands_of(const Trace& trace, std::span<const double> observed, const BandO
   const Matrix blank(trace.value.rows(), trace.value.cols(), missing);
   Bands bands{blank, blank, blank, std::isnan(options.threshold) ? Matrix{} : blank};
   for (std::size_t column = 0; column < blank.cols(); ++column) {
-    LeadCalibrator calibrator(trace, column, options, bands);
+    const auto lead = static_cast<std::size_t>(trace.leads[column]);
+    LeadBands own(trace.leads[column], options);
     for (std::size_t row = 0; row < blank.rows(); ++row) {
-      calibrator.verify(row, observed[trace.first + row]);
-      calibrator.issue(row);
+      const std::size_t now = trace.first + row;
+      Issued forecast{static_cast<std::int64_t>(row), trace.value(row, column), trace.scale(row, column),
+                      row + lead < blank.rows() ? observed[now + lead] : missing};
+      own.observe(forecast.origin, observed[now]);
+      const double below = own.issue(forecast);
+      bands.value(row, column) = forecast.centre;
+      bands.lo(row, column) = forecast.lo;
+      bands.hi(row, column) = forecast.hi;
+      if (bands.below.rows() > 0) bands.below(row, column) = below;
     }
   }
   return bands;

@@ -7,12 +7,28 @@
 
 namespace terracast {
 
+namespace {
+
+/// As std::lower_bound, without the branches that random errors would mispredict.
+std::ptrdiff_t count_below(std::span<const double> sorted, double value) {
+  if (sorted.empty()) return 0;
+  const double* base = sorted.data();
+  for (std::size_t length = sorted.size(); length > 1; length -= length / 2)
+    base += base[length / 2] < value ? length / 2 : 0;
+  return base - sorted.data() + (*base < value ? 1 : 0);
+}
+
+}  // namespace
+
 void ErrorDistribution::add(double error) {
   if (std::isnan(error)) return;
   arrivals_.push_back(error);
-  sorted_.insert(std::ranges::upper_bound(sorted_, error), error);
-  if (arrivals_.size() <= memory_) return;
-  sorted_.erase(std::ranges::lower_bound(sorted_, arrivals_.front()));
+  sorted_.insert(sorted_.begin() + count_below(sorted_, error), error);
+  if (arrivals_.size() > memory_) drop_oldest();
+}
+
+void ErrorDistribution::drop_oldest() {
+  sorted_.erase(sorted_.begin() + count_below(sorted_, arrivals_.front()));
   arrivals_.pop_front();
 }
 
@@ -25,7 +41,7 @@ double ErrorDistribution::quantile(double probability) const {
 }
 
 double ErrorDistribution::share_below(double error) const {
-  const auto below = static_cast<double>(std::ranges::lower_bound(sorted_, error) - sorted_.begin());
+  const auto below = static_cast<double>(count_below(sorted_, error));
   return (below + 0.5) / static_cast<double>(size() + 1);
 }
 

@@ -2,78 +2,100 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
+#include <map>
 
 #include "terracast/core/vectorized.hpp"
 #include "terracast/stats/distributions.hpp"
 
 namespace terracast {
+namespace {
 
-IntervalCalibrator::IntervalCalibrator(std::vector<Hindcast> hindcasts, const Calibration& calibration, double level)
-    : hindcasts_(std::move(hindcasts)),
-      calibration_(calibration),
+constexpr std::int64_t leads_remembered = 60;
+constexpr double stretch_per_miss = 0.0075;  // In the logarithm, times the miss rate; overlapping forecasts share it.
+
+/// Inverting Student's distribution takes microseconds, and every lead and cutoff asks for the same few values.
+double remembered_student_critical(double level, std::int64_t freedom) {
+  thread_local std::map<std::pair<double, std::int64_t>, double> known;
+  const auto [entry, is_new] = known.try_emplace({level, freedom});
+  if (is_new) entry->second = student_critical(level, static_cast<double>(freedom));
+  return entry->second;
+}
+
+}  // namespace
+
+IntervalCalibrator::IntervalCalibrator(std::int64_t lead, double level, const Calibration& calibration)
+    : lead_(lead), level_(level), calibration_(calibration), errors_(std::numeric_limits<std::size_t>::max()) {
+  if (calibration.short_memory > 0)
+    calibration_.memory = std::min(calibration.memory, calibration.short_memory + leads_remembered * lead);
+}
+
+IntervalCalibrator::IntervalCalibrator(std::int64_t lead, double level, ErrorDistribution errors, std::int64_t stride)
+    : lead_(lead),
       level_(level),
-      pools_(hindcasts_.empty() ? 0 : hindcasts_.front().errors.values().size()) {}
+      calibration_{.stride = stride, .memory = std::numeric_limits<std::int64_t>::max()},
+      errors_(std::move(errors)) {}
 
-Matrix IntervalCalibrator::half_widths(std::int64_t now) {
-  if (hindcasts_.empty()) return {};
-  Matrix widths(hindcasts_.front().errors.rows(), hindcasts_.front().errors.cols());
-  for (std::size_t variable = 0; variable < widths.cols(); ++variable) {
-    for (std::size_t row = 0; row < widths.rows(); ++row) {
-      Pool& pool = pools_[variable * widths.rows() + row];
-      advance(pool, row, variable, now);
-      widths(row, variable) = half_width(pool.sorted, static_cast<std::int64_t>(row) + 1);
-      if (calibration_.recent > 0) widths(row, variable) *= recent_excess(pool, row, variable, now);
-    }
+std::span<const Issued> IntervalCalibrator::advance(std::int64_t now) {
+  now_ = now;
+  for (; forgotten_ < issued_.size() && now - issued_[forgotten_].origin >= calibration_.memory; ++forgotten_) {
+    if (forgotten_ < verified_ && counts(issued_[forgotten_])) errors_.drop_oldest();
   }
-  return widths;
+  const std::size_t first = verified_ = std::max(verified_, forgotten_);
+  for (; verified_ < issued_.size() && issued_[verified_].origin + lead_ <= now; ++verified_) learn(issued_[verified_]);
+  return std::span(issued_).subspan(first, verified_ - first);
 }
 
-void IntervalCalibrator::advance(Pool& pool, std::size_t row, std::size_t variable, std::int64_t now) const {
-  constexpr std::int64_t leads_remembered = 60;
-  const auto lead = static_cast<std::int64_t>(row) + 1;
-  std::int64_t memory = calibration_.memory;
-  if (calibration_.short_memory > 0) memory = std::min(memory, calibration_.short_memory + leads_remembered * lead);
-  for (; pool.first < hindcasts_.size() && hindcasts_[pool.first].origin <= now - memory; ++pool.first) {
-    const double error = hindcasts_[pool.first].errors(row, variable);
-    if (pool.first < pool.end && !std::isnan(error)) pool.sorted.erase(std::ranges::lower_bound(pool.sorted, error));
-  }
-  pool.end = std::max(pool.end, pool.first);
-  const auto known = std::ssize(pool.sorted);
-  for (; pool.end < hindcasts_.size() && hindcasts_[pool.end].origin + lead <= now; ++pool.end) {
-    const double error = hindcasts_[pool.end].errors(row, variable);
-    if (!std::isnan(error)) pool.sorted.push_back(error);
-  }
-  std::ranges::sort(pool.sorted.begin() + known, pool.sorted.end());
-  std::ranges::inplace_merge(pool.sorted, pool.sorted.begin() + known);
+bool IntervalCalibrator::counts(const Issued& forecast) const {
+  return forecast.origin % calibration_.stride == 0 && !std::isnan(forecast.scaled_error());
 }
 
-double IntervalCalibrator::recent_excess(const Pool& pool, std::size_t row, std::size_t variable,
-                                         std::int64_t now) const {
-  const std::int64_t earliest = now - static_cast<std::int64_t>(row) - calibration_.recent;
+void IntervalCalibrator::learn(const Issued& forecast) {
+  if (counts(forecast)) errors_.add(forecast.scaled_error());
+  if (std::isnan(forecast.observed) || std::isnan(forecast.lo)) return;
+  const bool missed = forecast.observed < forecast.lo || forecast.observed > forecast.hi;
+  const double rate = stretch_per_miss / (1 - level_) / std::sqrt(static_cast<double>(lead_));
+  log_stretch_ = std::clamp(log_stretch_ + rate * ((missed ? 1 : 0) - (1 - level_)), -1.0, 1.5);
+}
+
+double IntervalCalibrator::half_width() const {
+  if (errors_.size() < fewest_errors) return missing;
+  const std::int64_t count = std::ssize(errors_.sorted());
+  const auto slots = static_cast<double>(count + 1);
+  const std::size_t rank = std::min(errors_.size(), static_cast<std::size_t>(std::ceil(slots * level_)));
+  const std::int64_t independent = std::min(count, 1 + count * calibration_.stride / lead_);
+  // Also takes the rank's own level to the one asked for, which few errors may not reach.
+  const double widening =
+      remembered_student_critical(level_, independent) / normal_critical(static_cast<double>(rank) / slots);
+  return errors_.sorted()[rank - 1] * widening * recent_excess();
+}
+
+double IntervalCalibrator::recent_excess() const {
+  if (calibration_.recent == 0) return 1;
+  const std::int64_t earliest = now_ - lead_ + 1 - calibration_.recent;
   double squares = 0;
   double count = 0;
-  for (std::size_t i = pool.end; i > pool.first && hindcasts_[i - 1].origin >= earliest; --i) {
-    const double error = hindcasts_[i - 1].errors(row, variable);
+  for (std::size_t i = verified_; i > forgotten_ && issued_[i - 1].origin >= earliest; --i) {
+    const double error = issued_[i - 1].scaled_error();
     if (std::isnan(error)) continue;
     squares += error * error;
     ++count;
   }
-  const double ratio = squares * static_cast<double>(pool.sorted.size()) / (count * dot(pool.sorted, pool.sorted));
+  const auto all = errors_.sorted();
+  const double ratio = squares * static_cast<double>(all.size()) / (count * dot(all, all));
   return ratio > 1 ? std::sqrt(ratio) : 1;
 }
 
-double IntervalCalibrator::half_width(const std::vector<double>& sorted, std::int64_t lead) {
-  if (sorted.size() < fewest_errors) return missing;
-  const std::int64_t count = std::ssize(sorted);
-  const auto slots = static_cast<double>(count + 1);
-  const std::size_t rank = std::min(sorted.size(), static_cast<std::size_t>(std::ceil(slots * level_)));
-  const std::int64_t independent = std::min(count, 1 + count * calibration_.stride / lead);
-  const auto [entry, is_new] = widening_.try_emplace({count, independent});
-  if (is_new) {  // Also takes the rank's own level to the one asked for, which few errors may not reach.
-    entry->second =
-        student_critical(level_, static_cast<double>(independent)) / normal_critical(static_cast<double>(rank) / slots);
-  }
-  return sorted[rank - 1] * entry->second;
+Margins IntervalCalibrator::margins() const {
+  if (errors_.size() < fewest_errors) return {};
+  // Forecasts that overlap err together. A few independent errors fall short of the tails, and tell little of their
+  // skew.
+  const double independent = static_cast<double>(std::ssize(errors_.sorted()) * calibration_.stride) /
+                             static_cast<double>(std::max(lead_, calibration_.stride));
+  const double doubt = 2 / (2 + independent);
+  const double down = std::max(-errors_.quantile((1 - level_) / 2), 0.0);
+  const double up = std::max(errors_.quantile((1 + level_) / 2), 0.0);
+  return {std::max(down, doubt * up), std::max(up, doubt * down), std::exp(log_stretch_) * (1 + doubt)};
 }
 
 }  // namespace terracast

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "terracast/core/error.hpp"
+#include "terracast/core/lanes.hpp"
 #include "terracast/core/linalg.hpp"
 #include "terracast/core/vectorized.hpp"
 
@@ -15,8 +16,6 @@ constexpr double weight_limit = 5;
 
 /// Writes each unit's output into a column of `outputs`.
 TERRACAST_VECTORIZED void activate(MatrixView inputs, MatrixView hidden, std::span<double> outputs) {
-  using Lanes [[gnu::vector_size(64)]] = double;
-  constexpr std::size_t lanes = sizeof(Lanes) / sizeof(double);
   const std::size_t rows = inputs.rows();
   for (std::size_t unit = 0; unit < hidden.cols(); ++unit) {
     const std::span<double> z = outputs.subspan(unit * rows, rows);

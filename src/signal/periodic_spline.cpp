@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "terracast/core/lanes.hpp"
 #include "terracast/core/linalg.hpp"
 #include "terracast/core/vectorized.hpp"
 #include "terracast/signal/tvfemd.hpp"
@@ -10,8 +11,6 @@
 namespace terracast {
 namespace {
 
-using Lanes [[gnu::vector_size(64)]] = double;
-constexpr std::size_t lanes = sizeof(Lanes) / sizeof(double);
 constexpr std::size_t most_order = TvfemdOptions::highest_order;
 
 /// A position, and the knot interval whose polynomial applies there.

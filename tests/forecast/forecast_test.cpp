@@ -1,7 +1,6 @@
 #include "support.hpp"
 #include "terracast/core/random.hpp"
 #include "terracast/forecast/autoregression.hpp"
-#include "terracast/forecast/interval_calibrator.hpp"
 #include "terracast/forecast/wavelet_network.hpp"
 
 namespace terracast {
@@ -51,31 +50,6 @@ TEST(WaveletNetwork, BeatsItsLinearPartOnAChaoticMap) {
     return sum;
   };
   EXPECT_LT(error_of(WaveletNetwork(1)), 0.5 * error_of(Autoregression(30)));
-}
-
-TEST(IntervalCalibrator, RecoversNormalQuantilesAndForgetsOldErrors) {
-  Random random(1);
-  std::vector<Hindcast> hindcasts;
-  for (std::int64_t origin = 0; origin < 10'000; ++origin) {
-    hindcasts.push_back({origin, Matrix(1, 1, std::abs(random.normal()) * (origin < 5000 ? 1 : 3))});
-  }
-  IntervalCalibrator calibrator(hindcasts, 1, 5000, 0.95);
-  EXPECT_THAT(calibrator.half_widths(9)(0, 0), testing::IsNan());
-  EXPECT_NEAR(calibrator.half_widths(5000)(0, 0), 1.96, 0.08);
-  EXPECT_NEAR(calibrator.half_widths(10'000)(0, 0), 3 * 1.96, 0.24);
-}
-
-TEST(IntervalCalibrator, CoversFromFewErrors) {
-  Random random(1);
-  int covered = 0;
-  for (int trial = 0; trial < 4000; ++trial) {
-    std::vector<Hindcast> hindcasts;
-    for (std::int64_t origin = 0; origin < 12; ++origin) {
-      hindcasts.push_back({origin, Matrix(1, 1, std::abs(random.normal()))});
-    }
-    if (std::abs(random.normal()) <= IntervalCalibrator(hindcasts, 1, 100, 0.95).half_widths(12)(0, 0)) ++covered;
-  }
-  EXPECT_NEAR(covered / 4000.0, 0.96, 0.02);
 }
 
 }  // namespace

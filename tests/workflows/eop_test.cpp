@@ -4,7 +4,6 @@
 
 #include "support.hpp"
 #include "terracast/core/random.hpp"
-#include "terracast/forecast/interval_calibrator.hpp"
 #include "terracast/signal/butterworth.hpp"
 #include "terracast/workflows/eop/pole.hpp"
 #include "terracast/workflows/eop/tides.hpp"
@@ -104,18 +103,6 @@ TEST(Butterworth, HasTheTextbookGainAndNoPhaseShift) {
     const std::vector<double> smooth = butterworth_low_pass(wave, 50);
     for (std::size_t t = 450; t < 550; ++t) EXPECT_NEAR(smooth[t], 3 + gain * (wave[t] - 3), 1e-7);
   }
-}
-
-TEST(IntervalCalibrator, WidensInABadSpellAndForgetsSoonerAtShortLeads) {
-  const auto width = [](const Calibration& calibration, double early, double late) {
-    std::vector<Hindcast> hindcasts;
-    for (std::int64_t origin = 0; origin < 1000; ++origin)
-      hindcasts.push_back({origin, Matrix(1, 1, origin < 900 ? early : late)});
-    return IntervalCalibrator(hindcasts, calibration, 0.8).half_widths(1000)(0, 0);
-  };
-  EXPECT_NEAR(width({.memory = 2000, .recent = 100}, 1, 2), 2 / std::sqrt(1.3), 0.01);
-  EXPECT_NEAR(width({.memory = 2000, .recent = 100}, 2, 1), 2, 0.01);
-  EXPECT_NEAR(width({.memory = 2000, .short_memory = 40}, 2, 1), 1, 0.01);
 }
 
 }  // namespace

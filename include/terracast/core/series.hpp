@@ -24,6 +24,8 @@ struct SeriesView {
   [[nodiscard]] Time end() const { return time(size()) - step; }
   /// The rows at or before `cutoff`.
   [[nodiscard]] SeriesView until(Time cutoff) const;
+  /// The first `count` rows, or all if there are fewer.
+  [[nodiscard]] SeriesView first(std::size_t count) const;
   /// The last `count` rows, or all if there are fewer.
   [[nodiscard]] SeriesView last(std::size_t count) const;
   [[nodiscard]] SeriesView variables(std::size_t first, std::size_t count) const {
@@ -47,6 +49,9 @@ struct Series {
 };
 
 [[nodiscard]] Series copy_of(SeriesView series);
+
+/// How many gaps follow the last reading; all of them if there is none.
+[[nodiscard]] std::size_t trailing_gap(std::span<const double> values);
 
 /// The history with its last rows replaced, or continued, by `newer`, which has the same step and variables.
 [[nodiscard]] Series spliced(SeriesView history, SeriesView newer);

@@ -47,9 +47,7 @@ struct Bands {
   Matrix below;  ///< The probability of an observation under the threshold; empty without one.
 };
 
-/// Intervals for each cutoff from the scaled errors that had been verified by then. They need not be symmetric. Their
-/// width is stretched after each miss and eased after each hit, which holds the long-run coverage at the level when the
-/// errors change character (as in adaptive conformal inference; Gibbs and Candes 2021, arXiv:2106.00170).
+/// Intervals for each cutoff from the scaled errors that had been verified by then. They need not be symmetric.
 /// @param observed  the whole series of the forecast variable.
 [[nodiscard]] Bands bands_of(const Trace& trace, std::span<const double> observed, const BandOptions& options);
 

@@ -15,6 +15,7 @@ class ErrorDistribution {
 
   /// Ignores NaN.
   void add(double error);
+  void drop_oldest();
 
   [[nodiscard]] std::size_t size() const { return sorted_.size(); }
   [[nodiscard]] std::span<const double> sorted() const { return sorted_; }

@@ -1,23 +1,17 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
-#include <utility>
+#include <span>
 #include <vector>
 
 #include "terracast/core/matrix.hpp"
+#include "terracast/forecast/error_distribution.hpp"
 
 namespace terracast {
 
-/// A forecast from a past origin, reduced to its absolute errors: one row per lead, NaN where nothing was observed.
-struct Hindcast {
-  std::int64_t origin = 0;  ///< In steps.
-  Matrix errors;
-};
-
 /// The past origins whose errors set the intervals. All lengths are in steps.
 struct Calibration {
-  std::int64_t stride = 1;    ///< Between them.
+  std::int64_t stride = 1;    ///< They are multiples of this.
   std::int64_t memory = 365;  ///< How far back they reach.
   /// Unless 0, a lead reaches back only this far plus 60 leads: short leads have enough independent errors in less
   /// time.
@@ -26,43 +20,71 @@ struct Calibration {
   std::int64_t recent = 0;
 };
 
-/// Sets prediction intervals from a method's own past errors, lead by lead, as the cutoff advances.
-///
-/// The half-width is the conformal quantile (rank (n + 1) level) of the absolute errors that were verified by the
-/// cutoff. Errors of overlapping forecasts are not independent, so the quantile is widened by the ratio of Student's
-/// t to the normal value, with one degree of freedom per non-overlapping forecast.
+/// A past forecast, and what came of it.
+struct Issued {
+  std::int64_t origin = 0;  ///< In steps.
+  double centre = 0;
+  double scale = 1;  ///< The size expected of its error.
+  double observed = missing;
+  double lo = missing;  ///< The interval that went with it, if any.
+  double hi = missing;
+
+  [[nodiscard]] double scaled_error() const { return (observed - centre) / scale; }
+};
+
+/// How far an interval reaches below and above its centre, in units of the forecast's scale.
+struct Margins {
+  double down = missing;
+  double up = missing;
+  double stretch = 1;  ///< A further factor on both, for few errors and recent misses.
+};
+
+/// Sets the intervals of one variable at one lead from a method's own errors, as the cutoff advances. It holds each
+/// forecast back until its outcome is due, so no interval can depend on a later observation.
 class IntervalCalibrator {
  public:
   /// The fewest verified errors from which an interval is given.
   static constexpr std::size_t fewest_errors = 10;
 
-  /// @param hindcasts  in rising order of origin, `stride` steps apart where none is missing.
-  /// @param memory     how many steps back an origin still counts.
-  IntervalCalibrator(std::vector<Hindcast> hindcasts, std::int64_t stride, std::int64_t memory, double level)
-      : IntervalCalibrator(std::move(hindcasts), Calibration{stride, memory}, level) {}
-  IntervalCalibrator(std::vector<Hindcast> hindcasts, const Calibration& calibration, double level);
+  /// Remembers a span of time.
+  /// @param lead  the steps from an origin until its outcome is known.
+  IntervalCalibrator(std::int64_t lead, double level, const Calibration& calibration);
+  /// Remembers a number of errors, across any gap, and starts from those given.
+  IntervalCalibrator(std::int64_t lead, double level, ErrorDistribution errors, std::int64_t stride = 1);
 
-  /// Half-widths from the errors known at step `now`, which must not fall between calls; NaN where too few are known.
-  /// The matrix is empty if there are no hindcasts.
-  [[nodiscard]] Matrix half_widths(std::int64_t now);
+  /// Origins must rise.
+  void hold(const Issued& forecast) { issued_.push_back(forecast); }
+  /// Learns the errors that are known at step `now`, which must not fall between calls.
+  /// @returns the forecasts that have just come due, until the next hold().
+  std::span<const Issued> advance(std::int64_t now);
+
+  /// The scaled errors that count now.
+  [[nodiscard]] const ErrorDistribution& errors() const { return errors_; }
+
+  /// For errors that were held as sizes: their conformal quantile, of rank (n + 1) level; NaN if too few are known.
+  /// Overlapping forecasts err together, so it is widened by the ratio of Student's t to the normal value, with one
+  /// degree of freedom per forecast that does not overlap.
+  [[nodiscard]] double half_width() const;
+
+  /// For skewed errors: a quantile on each side; NaN if too few are known. The stretch grows after each interval that
+  /// missed and eases after each hit, which holds the long-run coverage at the level when the errors change character
+  /// (as in adaptive conformal inference; Gibbs and Candes 2021, arXiv:2106.00170).
+  [[nodiscard]] Margins margins() const;
 
  private:
-  /// The errors of one variable at one lead: those of hindcasts [first, end), sorted.
-  struct Pool {
-    std::size_t first = 0;
-    std::size_t end = 0;
-    std::vector<double> sorted;
-  };
+  [[nodiscard]] bool counts(const Issued& forecast) const;
+  void learn(const Issued& forecast);
+  [[nodiscard]] double recent_excess() const;
 
-  void advance(Pool& pool, std::size_t row, std::size_t variable, std::int64_t now) const;
-  [[nodiscard]] double recent_excess(const Pool& pool, std::size_t row, std::size_t variable, std::int64_t now) const;
-  double half_width(const std::vector<double>& sorted, std::int64_t lead);
-
-  std::vector<Hindcast> hindcasts_;
-  Calibration calibration_;
+  std::int64_t lead_;
   double level_;
-  std::vector<Pool> pools_;
-  std::map<std::pair<std::int64_t, std::int64_t>, double> widening_;  ///< By count and independent count.
+  Calibration calibration_;
+  ErrorDistribution errors_;
+  std::vector<Issued> issued_;
+  std::size_t forgotten_ = 0;  ///< Of `issued_`, these first are too old, and those from `verified_` on not yet due.
+  std::size_t verified_ = 0;
+  std::int64_t now_ = 0;
+  double log_stretch_ = 0;
 };
 
 }  // namespace terracast

@@ -48,12 +48,6 @@ Series water_on_steps(Table rows, SeriesView grid, Duration reading_step) {
 }
 
 /// The steps up to the last that has a value.
-std::size_t reach_of(const Series& future) {
-  const auto values = future.values.values();
-  const auto last = std::ranges::find_last_if(values, [](double value) { return !std::isnan(value); });
-  return last.empty() ? 0 : values.size() - last.size() + 1;
-}
-
 }  // namespace
 
 void use_observed_rain(StationSeries& record) {
@@ -68,7 +62,8 @@ std::size_t use_forecast_rain(StationSeries& record, const Table& weather, Time 
   const SeriesView grid = record.series;
   const Time first = forecasts.is_archive() ? forecasts.first_issue() : cutoff;
   const Time first_cutoff = first + (grid.step - (first - grid.start) % grid.step) % grid.step;
-  const std::size_t reach = reach_of(forecasts.after(first_cutoff, StationSeries::most_steps_ahead, first_cutoff));
+  const Series earliest = forecasts.after(first_cutoff, StationSeries::most_steps_ahead, first_cutoff);
+  const std::size_t reach = earliest.values.values().size() - trailing_gap(earliest.values.values());
   record.first_scored = first;
   record.known_future = [=, observed = observed_rain(record)](Time origin, std::size_t count) {
     if (origin >= first) return forecasts.after(origin, count, origin);

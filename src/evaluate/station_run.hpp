@@ -23,9 +23,9 @@ struct TargetRun {
 };
 
 /// Runs methods on the targets of one record.
-class RecordRun {
+class StationRun {
  public:
-  RecordRun(const StationSeries& record, const RollingOptions& options, const Context& context);
+  StationRun(const StationSeries& record, const RollingOptions& options, const Context& context);
 
   /// The rows up to --until.
   [[nodiscard]] SeriesView series() const { return series_; }

@@ -1,10 +1,9 @@
-#include "record_run.hpp"
+#include "station_run.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include "terracast/core/error.hpp"
-#include "terracast/core/registry.hpp"
 #include "terracast/core/vectorized.hpp"
 #include "terracast/optim/optimizers.hpp"
 
@@ -25,8 +24,6 @@ Series with_first(SeriesView series, std::size_t target) {
   return reordered;
 }
 
-SeriesView first_rows(SeriesView series, std::size_t count) { return series.until(series.time(count) - series.step); }
-
 /// A target that could not be fitted has neither.
 struct SavedTarget {
   std::optional<Stored> model;
@@ -39,34 +36,7 @@ std::size_t back(std::size_t row, std::size_t count) { return row - std::min(row
 
 }  // namespace
 
-void RollingOptions::describe(OptionSet& options) {
-  options.add("train", train, "Fit on this fraction of each station's record, or before this time");
-  options.add("until", until, "Ignore later observations");
-  describe_level(options, level);
-  decomposition.describe(options);
-  options.add("agents", agents, "Population of the search for a network's hidden layer").between(3, 1000);
-  options.add("iterations", iterations, "Iterations of that search").between(0, 100'000);
-}
-
-void RollingPredictOptions::describe(OptionSet& options, std::span<const SeriesMethod> methods) {
-  options.add("method", method, "Method").one_of(names_of(methods));
-  options.add("horizon", horizon, "How far ahead");
-  options.add("optimizer", optimizer, "Optimiser of a method that searches").one_of(optimizer_names());
-  common.describe(options);
-}
-
-void RollingEvaluateOptions::describe(OptionSet& options, std::span<const SeriesMethod> listed) {
-  options.add("method", methods, "Methods to score beside persistence; by default auto").one_of(names_of(listed));
-  options.add("leads", leads, "Leads to score");
-  options.add("optimizer", optimizers, "Optimisers to compare in tvfemd-fln; by default ivya")
-      .one_of(optimizer_names());
-  options.add("test", test, "Score only the predictions for this period");
-  options.add("as_published", as_published,
-              "Also run tvfemd-fln on a decomposition of the whole series, which looks ahead");
-  common.describe(options);
-}
-
-RecordRun::RecordRun(const StationSeries& record, const RollingOptions& options, const Context& context)
+StationRun::StationRun(const StationSeries& record, const RollingOptions& options, const Context& context)
     : record_(&record),
       options_(&options),
       context_(&context),
@@ -86,21 +56,21 @@ RecordRun::RecordRun(const StationSeries& record, const RollingOptions& options,
   }
 }
 
-struct RecordRun::Models {
+struct StationRun::Models {
   std::unique_ptr<Model> model;
   std::unique_ptr<Model> early_model;  ///< For held-out errors.
 };
 
-std::size_t RecordRun::first_cutoff(const Variant& variant) const {
+std::size_t StationRun::first_cutoff(const Variant& variant) const {
   using enum SeriesMethod::Errors;
   const std::size_t first =
       back(training_rows_, variant.method->errors == online ? online_memories * memory_ : in_sample_cutoffs);
   return variant.method->errors == held_out ? std::max(first, training_rows_ * 7 / 10) : first;
 }
 
-RecordRun::Models RecordRun::models(const Variant& variant, std::size_t target, SeriesView own,
-                                    std::size_t horizon) const {
-  const SeriesView training = first_rows(own, training_rows_);
+StationRun::Models StationRun::models(const Variant& variant, std::size_t target, SeriesView own,
+                                      std::size_t horizon) const {
+  const SeriesView training = own.first(training_rows_);
   if (std::ranges::all_of(training.values.col(0), [](double value) { return std::isnan(value); })) {
     throw TooLittleHistory("there is no reading to train on");
   }
@@ -119,11 +89,11 @@ RecordRun::Models RecordRun::models(const Variant& variant, std::size_t target, 
   };
   Models both{obtain(saved.model, training), nullptr};
   if (variant.method->errors == SeriesMethod::Errors::held_out)
-    both.early_model = obtain(saved.early_model, first_rows(own, first_cutoff(variant)));
+    both.early_model = obtain(saved.early_model, own.first(first_cutoff(variant)));
   return both;
 }
 
-Stored RecordRun::fit(const Variant& variant, std::size_t target, std::size_t horizon) const {
+Stored StationRun::fit(const Variant& variant, std::size_t target, std::size_t horizon) const {
   const Models both = models(variant, target, with_first(series_, target), horizon);
   SavedTarget saved;
   both.model->save(saved.model.emplace());
@@ -131,7 +101,7 @@ Stored RecordRun::fit(const Variant& variant, std::size_t target, std::size_t ho
   return stored(std::move(saved));
 }
 
-TargetRun RecordRun::run(const Variant& variant, std::size_t target, const std::vector<int>& leads) const {
+TargetRun StationRun::run(const Variant& variant, std::size_t target, const std::vector<int>& leads) const {
   const Series own = with_first(series_, target);
   const auto horizon = static_cast<std::size_t>(leads.back());
   if (record_->saved && variant.method->searches && leads.back() > record_->saved->horizon) {
@@ -144,18 +114,18 @@ TargetRun RecordRun::run(const Variant& variant, std::size_t target, const std::
   const std::size_t first = first_cutoff(variant);
   TargetRun result{trace_of(*both.model, own, first, leads, known), both.model->report()};
   if (both.early_model) {
-    const Trace early = trace_of(*both.early_model, first_rows(own, training_rows_ - 1), first, leads, known);
+    const Trace early = trace_of(*both.early_model, own.view().first(training_rows_ - 1), first, leads, known);
     result.trace.value.place(early.value, 0);
     result.trace.scale.place(early.scale, 0);
   }
   return result;
 }
 
-Bands RecordRun::bands(const Trace& trace, std::size_t target) const {
+Bands StationRun::bands(const Trace& trace, std::size_t target) const {
   return bands_of(trace, series_.values.col(target), {options_->level, memory_, record_->range, record_->threshold});
 }
 
-std::vector<double> RecordRun::observed_total() const {
+std::vector<double> StationRun::observed_total() const {
   std::vector<double> total(series_.size());
   for (std::size_t target = 0; record_->total && target < record_->targets; ++target) {
     if (const double weight = record_->total->weights[target]; weight != 0)
@@ -164,7 +134,7 @@ std::vector<double> RecordRun::observed_total() const {
   return total;
 }
 
-std::optional<Trace> RecordRun::total_of(std::span<const Trace* const> traces) const {
+std::optional<Trace> StationRun::total_of(std::span<const Trace* const> traces) const {
   std::optional<Trace> total;
   for (std::size_t target = 0; record_->total && target < traces.size(); ++target) {
     const double weight = record_->total->weights[target];
@@ -181,7 +151,7 @@ std::optional<Trace> RecordRun::total_of(std::span<const Trace* const> traces) c
   return total;
 }
 
-Bands RecordRun::total_bands(const Trace& total) const {
+Bands StationRun::total_bands(const Trace& total) const {
   const double weight = record_->total ? sum(record_->total->weights) : 1;
   return bands_of(total, observed_total(),
                   {options_->level,
