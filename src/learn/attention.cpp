@@ -1,7 +1,5 @@
 #include "terracast/learn/attention.hpp"
 
-#include <cblas.h>
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -9,6 +7,7 @@
 
 #include "terracast/core/random.hpp"
 #include "terracast/core/vectorized.hpp"
+#include "terracast/learn/small_product.hpp"
 
 namespace terracast {
 namespace {
@@ -33,22 +32,21 @@ float score_scale(const AttentionShape& s) {
   return std::sqrt(static_cast<float>(s.heads) / static_cast<float>(s.width));
 }
 
-/// scores = factor A B', with A by query and B by key.
-void compare(const AttentionShape& s, const float* a, const float* b, float factor, float* scores) {
-  cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, s.queries, s.keys, s.width / s.heads, factor, a, s.width, b,
-              s.width, 0, scores, s.keys);
+/// scores = A B', with A by query and B by key. `turned` is room for B'.
+void compare(const AttentionShape& s, const float* a, const float* b, std::span<float> turned, float* scores) {
+  const std::size_t channels = size(s.width / s.heads);
+  transpose(b, size(s.keys), channels, size(s.width), turned.data());
+  compute({size(s.queries), size(s.keys), channels, a, size(s.width), 1, turned.data(), size(s.keys), scores, size(s.keys)});
 }
 
 /// out = weights B, with B by key.
 void mix_keys(const AttentionShape& s, const float* weights, const float* b, float* out) {
-  cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, s.queries, s.width / s.heads, s.keys, 1, weights, s.keys, b,
-              s.width, 0, out, s.width);
+  compute({size(s.queries), size(s.width / s.heads), size(s.keys), weights, size(s.keys), 1, b, size(s.width), out, size(s.width)});
 }
 
 /// out = weights' A, with A by query.
 void mix_queries(const AttentionShape& s, const float* weights, const float* a, float* out) {
-  cblas_sgemm(CblasRowMajor, CblasTrans, CblasNoTrans, s.keys, s.width / s.heads, s.queries, 1, weights, s.keys, a,
-              s.width, 0, out, s.width);
+  compute({size(s.keys), size(s.width / s.heads), size(s.queries), weights, 1, size(s.keys), a, size(s.width), out, size(s.width)});
 }
 
 /// e^x for x <= 0, to 4e-6: 2^whole from the exponent's bits, times a series for the rest.
@@ -60,8 +58,9 @@ inline float exp_of_negative(float x) {
          (1 + r * (1 + r * (1.0F / 2 + r * (1.0F / 6 + r * (1.0F / 24 + r * (1.0F / 120))))));
 }
 
-/// Turns one head's scores into weights.
+/// Turns one head's unscaled scores into weights.
 TERRACAST_VECTORIZED void weigh(const AttentionShape& s, const std::uint8_t* attends, float* scores) {
+  const float factor = score_scale(s);
   for (int query = 0; query < s.queries; ++query, scores += s.keys) {
     const int seen = s.causal ? std::min(query + 1, s.keys) : s.keys;
     std::fill(scores + seen, scores + s.keys, 0.0F);
@@ -74,7 +73,7 @@ TERRACAST_VECTORIZED void weigh(const AttentionShape& s, const std::uint8_t* att
     for (int key = 0; key < seen; ++key) top = std::max(top, scores[key]);
     float total = 0;
 #pragma omp simd reduction(+ : total) simdlen(8)
-    for (int key = 0; key < seen; ++key) total += scores[key] = exp_of_negative(scores[key] - top);
+    for (int key = 0; key < seen; ++key) total += scores[key] = exp_of_negative(factor * (scores[key] - top));
 #pragma omp simd simdlen(8)
     for (int key = 0; key < seen; ++key) scores[key] /= total;
   }
@@ -125,10 +124,11 @@ void Attention::choose_queries(const float* scores, std::uint8_t* attends) {
 }
 
 void Attention::forward(const float* queries, const float* keys, const float* values, float* out) {
+  std::vector<float> turned(size(shape_.keys * shape_.width));
   for (int index = 0; index < shape_.cases * shape_.heads; ++index) {
     const Block at(shape_, index);
     float* weights = &weights_[at.row * size(shape_.keys)];
-    compare(shape_, queries + at.query, keys + at.key, score_scale(shape_), weights);
+    compare(shape_, queries + at.query, keys + at.key, turned, weights);
     if (kept_ < shape_.queries) choose_queries(weights, &attends_[at.row]);
     weigh(shape_, &attends_[at.row], weights);
     mix_keys(shape_, weights, values + at.key, out + at.query);
@@ -138,11 +138,12 @@ void Attention::forward(const float* queries, const float* keys, const float* va
 void Attention::backward(const float* queries, const float* keys, const float* values, const float* out_gradient,
                          const Gradients& gradients) const {
   std::vector<float> slopes(size(shape_.queries * shape_.keys));
+  std::vector<float> turned(size(shape_.keys * shape_.width));
   for (int index = 0; index < shape_.cases * shape_.heads; ++index) {
     const Block at(shape_, index);
     const float* weights = &weights_[at.row * size(shape_.keys)];
     mix_queries(shape_, weights, out_gradient + at.query, gradients.values + at.key);
-    compare(shape_, out_gradient + at.query, values + at.key, 1, slopes.data());
+    compare(shape_, out_gradient + at.query, values + at.key, turned, slopes.data());
     unweigh(shape_, &attends_[at.row], weights, slopes.data());
     mix_keys(shape_, slopes.data(), keys + at.key, gradients.queries + at.query);
     mix_queries(shape_, slopes.data(), queries + at.query, gradients.keys + at.key);

@@ -4,6 +4,7 @@
 
 #include "neural/plugin.hpp"
 #include "terracast/core/error.hpp"
+#include "terracast/core/stop.hpp"
 
 namespace terracast {
 namespace {
@@ -36,7 +37,7 @@ void check(const SequenceNetwork& network, MatrixView cases) {
 
 Matrix SequenceNetwork::predict(MatrixView cases) const {
   check(*this, cases);
-  return plugin().predict(*this, cases);
+  return plugin().predict(*this, cases, throw_if_stopped);
 }
 
 SequenceNetwork fit_sequence_network(MatrixView cases, MatrixView targets, const SequenceOptions& options) {
@@ -44,7 +45,7 @@ SequenceNetwork fit_sequence_network(MatrixView cases, MatrixView targets, const
                           static_cast<int>(targets.cols())};
   check(network, cases);
   if (cases.rows() == 0 || cases.rows() != targets.rows()) throw InputError("a network needs a target for each case");
-  plugin().train(network, cases, targets);
+  plugin().train(network, cases, targets, throw_if_stopped);
   return network;
 }
 

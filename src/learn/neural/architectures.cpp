@@ -2,9 +2,8 @@
 
 #include <ATen/Functions.h>
 #include <ATen/TensorOperators.h>
-#include <torch/csrc/autograd/custom_function.h>
 
-#include "terracast/learn/attention.hpp"
+#include "layers.hpp"
 
 namespace terracast {
 namespace {
@@ -18,7 +17,7 @@ std::span<float> numbers_of(const Tensor& tensor) {
 Tensor linear(Weights& weights, const Tensor& x, std::int64_t outputs) {
   const double spread = 1 / std::sqrt(x.size(-1));
   const Tensor matrix = weights.learnt({outputs, x.size(-1)}, spread);
-  return at::linear(x, matrix, weights.learnt({outputs}, spread));
+  return affine(x, matrix, weights.learnt({outputs}, spread));
 }
 
 Tensor lstm(const SequenceNetwork& network, Weights& weights, const Tensor& cases, bool training) {
@@ -31,36 +30,6 @@ Tensor lstm(const SequenceNetwork& network, Weights& weights, const Tensor& case
   const Tensor last_state = std::get<1>(at::lstm(cases, {rest, rest}, gates, true, 1, 0, training, false, true));
   return linear(weights, last_state.squeeze(0), network.outputs);
 }
-
-/// Lets LibTorch differentiate through Attention. Its own batched products are slow on matrices this small.
-struct AttentionStep : torch::autograd::Function<AttentionStep> {
-  struct State : torch::CustomClassHolder {
-    explicit State(const AttentionShape& shape) : attention(shape) {}
-    Attention attention;
-  };
-
-  static Tensor forward(torch::autograd::AutogradContext* context, const Tensor& queries, const Tensor& keys,
-                        const Tensor& values, const AttentionShape& shape) {
-    auto state = c10::make_intrusive<State>(shape);
-    Tensor out = at::empty_like(queries);
-    state->attention.forward(queries.data_ptr<float>(), keys.data_ptr<float>(), values.data_ptr<float>(),
-                             out.data_ptr<float>());
-    context->save_for_backward({queries, keys, values});
-    context->saved_data["state"] = c10::IValue::make_capsule(std::move(state));
-    return out;
-  }
-
-  static std::vector<Tensor> backward(torch::autograd::AutogradContext* context, const std::vector<Tensor>& of_out) {
-    const std::vector<Tensor> in = context->get_saved_variables();
-    std::vector gradients{at::empty_like(in[0]), at::empty_like(in[1]), at::empty_like(in[2]), Tensor()};
-    dynamic_cast<const State&>(*context->saved_data["state"].toCapsule())
-        .attention.backward(
-            in[0].data_ptr<float>(), in[1].data_ptr<float>(), in[2].data_ptr<float>(),
-            of_out[0].contiguous().data_ptr<float>(),
-            {gradients[0].data_ptr<float>(), gradients[1].data_ptr<float>(), gradients[2].data_ptr<float>()});
-    return gradients;
-  }
-};
 
 /// One pass through the Informer. Tensors are [case, step, channel].
 class Informer {
@@ -89,11 +58,16 @@ class Informer {
   }
 
   Tensor embed(const Tensor& cases) {
-    const Tensor channel = at::arange(options_.width, at::kFloat);
-    const Tensor is_cosine = channel.remainder(2);
-    const Tensor frequency = at::pow(1e4, (is_cosine - channel) / options_.width);
-    const Tensor angle = at::arange(cases.size(1), at::kFloat).unsqueeze(1) * frequency;
-    return convolve(cases) + at::sin(angle + is_cosine * (std::numbers::pi / 2));
+    const Tensor positions = at::empty({cases.size(1), options_.width});
+    auto codes = positions.accessor<float, 2>();
+    for (int channel = 0; channel < options_.width; ++channel) {
+      const float frequency = std::pow(1e4F, static_cast<float>(channel % 2 - channel) / static_cast<float>(options_.width));
+      for (std::int64_t step = 0; step < cases.size(1); ++step) {
+        const float angle = static_cast<float>(step) * frequency;
+        codes[step][channel] = channel % 2 == 0 ? std::sin(angle) : std::cos(angle);
+      }
+    }
+    return convolve(cases) + positions;
   }
 
   Tensor attend(const Tensor& x, const Tensor& memory, int sparsity, bool causal) {
@@ -103,7 +77,7 @@ class Informer {
     const Tensor values = linear(*weights_, memory, options_.width);
     const AttentionShape shape{length(x, 0),   options_.heads, length(x, 1), length(memory, 1),
                                options_.width, causal,         sparsity,     random_.next()};
-    return linear(*weights_, AttentionStep::apply(queries, keys, values, shape), options_.width);
+    return linear(*weights_, attention(queries, keys, values, shape), options_.width);
   }
 
   Tensor add_and_norm(const Tensor& x, const Tensor& change) {

@@ -4,30 +4,21 @@
 #include <ATen/ops/empty.h>
 #include <ATen/ops/mse_loss.h>
 #include <c10/core/GradMode.h>
-#include <omp.h>
 
 #include "architectures.hpp"
 #include "terracast/core/indices.hpp"
+#include "terracast/core/one_thread.hpp"
 
 namespace terracast {
 namespace {
 
 constexpr std::size_t batch_size = 64;
 
-/// LibTorch takes its thread count from the caller's OpenMP setting, and changes it when a thread first calls.
-class OneThread {
- public:
-  OneThread() {
-    std::ignore = at::get_num_threads();
-    omp_set_num_threads(1);
-  }
-  ~OneThread() { omp_set_num_threads(previous_); }
-  OneThread(const OneThread&) = delete;
-  OneThread& operator=(const OneThread&) = delete;
-
- private:
-  int previous_ = omp_get_max_threads();
-};
+/// LibTorch changes a thread's OpenMP setting when that thread first calls it, so that must come before a OneThread.
+void start_libtorch() {
+  const OneThread restores;
+  std::ignore = at::get_num_threads();
+}
 
 at::Tensor gather(MatrixView matrix, std::span<const std::size_t> rows) {
   at::Tensor tensor = at::empty({std::ssize(rows), static_cast<std::int64_t>(matrix.cols())});
@@ -57,23 +48,27 @@ class AdamW {
       const at::Tensor gradient = std::exchange(tensors[t].mutable_grad(), {}).contiguous();
       const auto* slope = gradient.data_ptr<float>();
       auto* weight = tensors[t].data_ptr<float>();
-      moments_[t].resize(static_cast<std::size_t>(gradient.numel()));
-      for (auto& [mean, square] : moments_[t]) {
-        mean += 0.1F * (*slope - mean);
-        square += 0.001F * (*slope * *slope - square);
-        *weight = keep * *weight - stride * mean / (std::sqrt(unbias * square) + 1e-8F);
-        ++slope;
-        ++weight;
+      const auto count = static_cast<std::size_t>(gradient.numel());
+      moments_[t].resize(2 * count);
+      float* mean = moments_[t].data();
+      float* square = mean + count;
+#pragma omp simd
+      for (std::size_t i = 0; i < count; ++i) {
+        mean[i] += 0.1F * (slope[i] - mean[i]);
+        square[i] += 0.001F * (slope[i] * slope[i] - square[i]);
+        weight[i] = keep * weight[i] - stride * mean[i] / (std::sqrt(unbias * square[i]) + 1e-8F);
       }
     }
   }
 
  private:
   int steps_ = 0;
-  std::vector<std::vector<std::pair<float, float>>> moments_;
+  /// For each tensor, the means of its gradients, then those of their squares.
+  std::vector<std::vector<float>> moments_;
 };
 
-void train(SequenceNetwork& network, MatrixView cases, MatrixView targets) {
+void train(SequenceNetwork& network, MatrixView cases, MatrixView targets, void (*check_for_stop)()) {
+  start_libtorch();
   const OneThread guard;
   const c10::AutoGradMode with_gradients(true);
   const SequenceOptions& options = network.options;
@@ -87,6 +82,7 @@ void train(SequenceNetwork& network, MatrixView cases, MatrixView targets) {
     const double rate = options.rate * (1 + std::cos(std::numbers::pi * epoch / options.epochs)) / 2;
     // Batches of equal size: a last one of a few cases would jolt the weights and the batch norm.
     for (std::size_t batch = 0; batch < batches; ++batch) {
+      check_for_stop();
       const std::size_t first = batch * order.size() / batches;
       const auto rows = std::span(order).subspan(first, (batch + 1) * order.size() / batches - first);
       at::mse_loss(run_network(network, weights, windows(network, cases, rows), &random), gather(targets, rows))
@@ -98,12 +94,14 @@ void train(SequenceNetwork& network, MatrixView cases, MatrixView targets) {
 }
 
 /// One case at a time, since the order of a product's sums depends on a row's place in its batch.
-Matrix predict(const SequenceNetwork& network, MatrixView cases) {
+Matrix predict(const SequenceNetwork& network, MatrixView cases, void (*check_for_stop)()) {
+  start_libtorch();
   const OneThread guard;
   const c10::NoGradGuard no_gradients;
   Weights weights(network);
   Matrix result(cases.rows(), static_cast<std::size_t>(network.outputs));
   for (std::size_t row = 0; row < cases.rows(); ++row) {
+    check_for_stop();
     const at::Tensor out = run_network(network, weights, windows(network, cases, {&row, 1}), nullptr).contiguous();
     for (std::size_t col = 0; col < result.cols(); ++col) result(row, col) = out.data_ptr<float>()[col];
   }
