@@ -11,7 +11,7 @@
 namespace terracast {
 namespace {
 
-constexpr std::size_t panel = 96;       ///< Rows of a covariance that are formed at once.
+constexpr std::size_t panel = 96;        ///< Rows of a covariance that are formed at once.
 constexpr double no_observation = 1e30;  ///< A noise variance that leaves an outcome without any weight.
 
 Correlation correlation_with(Shape shape, MatrixView sites) {
@@ -27,7 +27,8 @@ Matrix covariance_of(Shape shape, MatrixView points, double noise, MatrixView wh
     const std::size_t end = first + count;
     Matrix rows = correlation_with(shape, points.row_range(first, count)).at(points.row_range(0, end)).k;
     if (whitened.rows() > 0)
-      add_scaled(rows.values(), cross_product(whitened.col_range(first, count), whitened.col_range(0, end)).values(), -1);
+      add_scaled(rows.values(), cross_product(whitened.col_range(first, count), whitened.col_range(0, end)).values(),
+                 -1);
     for (std::size_t i = 0; i < count; ++i) rows(i, first + i) += noise;
     covariance.place(rows, first);
   });

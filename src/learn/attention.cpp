@@ -36,17 +36,20 @@ float score_scale(const AttentionShape& s) {
 void compare(const AttentionShape& s, const float* a, const float* b, std::span<float> turned, float* scores) {
   const std::size_t channels = size(s.width / s.heads);
   transpose(b, size(s.keys), channels, size(s.width), turned.data());
-  compute({size(s.queries), size(s.keys), channels, a, size(s.width), 1, turned.data(), size(s.keys), scores, size(s.keys)});
+  compute({size(s.queries), size(s.keys), channels, a, size(s.width), 1, turned.data(), size(s.keys), scores,
+           size(s.keys)});
 }
 
 /// out = weights B, with B by key.
 void mix_keys(const AttentionShape& s, const float* weights, const float* b, float* out) {
-  compute({size(s.queries), size(s.width / s.heads), size(s.keys), weights, size(s.keys), 1, b, size(s.width), out, size(s.width)});
+  compute({size(s.queries), size(s.width / s.heads), size(s.keys), weights, size(s.keys), 1, b, size(s.width), out,
+           size(s.width)});
 }
 
 /// out = weights' A, with A by query.
 void mix_queries(const AttentionShape& s, const float* weights, const float* a, float* out) {
-  compute({size(s.keys), size(s.width / s.heads), size(s.queries), weights, 1, size(s.keys), a, size(s.width), out, size(s.width)});
+  compute({size(s.keys), size(s.width / s.heads), size(s.queries), weights, 1, size(s.keys), a, size(s.width), out,
+           size(s.width)});
 }
 
 /// e^x for x <= 0, to 4e-6: 2^whole from the exponent's bits, times a series for the rest.

@@ -18,8 +18,8 @@ double centre(std::span<double> column, std::span<const double> weights) {
 }
 
 /// Each residual over one minus its leverage is the error of a fit without that row.
-double leave_one_out_error(const Matrix& x, const Matrix& by_case, Matrix residuals, const Matrix& factor, const Matrix& coefficients,
-                           std::span<const double> weights) {
+double leave_one_out_error(const Matrix& x, const Matrix& by_case, Matrix residuals, const Matrix& factor,
+                           const Matrix& coefficients, std::span<const double> weights) {
   add_product(residuals, x, coefficients, -1);
   const Matrix whitened = solve_lower(factor, by_case);
   const double total_weight = sum(weights);
@@ -67,10 +67,12 @@ Ridge fit_ridge(MatrixView inputs, std::span<const double> targets, const std::v
     const auto factor = cholesky(std::move(penalised));
     if (!factor) continue;
     const Matrix solution = solve_factored(*factor, moments);
-    const double error = penalties.size() > 1 ? leave_one_out_error(x, by_case, y, *factor, solution, weights) : missing;
+    const double error =
+        penalties.size() > 1 ? leave_one_out_error(x, by_case, y, *factor, solution, weights) : missing;
     if (best.penalty > 0 && !(error < least_error)) continue;
     least_error = error;
-    best = {target_mean - dot(means, solution.col(0)), {std::from_range, solution.col(0)}, penalty, error / sum(weights)};
+    best = {
+        target_mean - dot(means, solution.col(0)), {std::from_range, solution.col(0)}, penalty, error / sum(weights)};
   }
   if (best.penalty <= 0) throw InputError("a ridge regression needs a larger penalty for these inputs");
   return best;

@@ -11,7 +11,7 @@ namespace terracast {
 struct Ridge {
   double intercept = 0;
   std::vector<double> coefficients;
-  double penalty = 0;  ///< The one that was used.
+  double penalty = 0;                  ///< The one that was used.
   double held_out_variance = missing;  ///< The mean squared leave-one-out error, if the penalty was chosen by it.
 
   [[nodiscard]] double predict(std::span<const double> row) const;

@@ -68,7 +68,9 @@ template <std::size_t Rows, std::size_t Cols>
 
 }  // namespace small_product
 
-TERRACAST_VECTORIZED inline void compute(const SmallProduct& product) { small_product::with_widest_tiles<3, 32>(product); }
+TERRACAST_VECTORIZED inline void compute(const SmallProduct& product) {
+  small_product::with_widest_tiles<3, 32>(product);
+}
 
 /// Writes the transpose of a matrix whose rows are `step` apart.
 inline void transpose(const float* from, std::size_t rows, std::size_t cols, std::size_t step, float* to) {

@@ -61,7 +61,8 @@ class Informer {
     const Tensor positions = at::empty({cases.size(1), options_.width});
     auto codes = positions.accessor<float, 2>();
     for (int channel = 0; channel < options_.width; ++channel) {
-      const float frequency = std::pow(1e4F, static_cast<float>(channel % 2 - channel) / static_cast<float>(options_.width));
+      const float frequency =
+          std::pow(1e4F, static_cast<float>(channel % 2 - channel) / static_cast<float>(options_.width));
       for (std::int64_t step = 0; step < cases.size(1); ++step) {
         const float angle = static_cast<float>(step) * frequency;
         codes[step][channel] = channel % 2 == 0 ? std::sin(angle) : std::cos(angle);

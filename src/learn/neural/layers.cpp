@@ -38,7 +38,8 @@ Tensor apply_affine(const Tensor& x, const Tensor& matrix, const Tensor& bias) {
 }
 
 struct AffineStep : torch::autograd::Function<AffineStep> {
-  static Tensor forward(torch::autograd::AutogradContext* context, const Tensor& x, const Tensor& matrix, const Tensor& bias) {
+  static Tensor forward(torch::autograd::AutogradContext* context, const Tensor& x, const Tensor& matrix,
+                        const Tensor& bias) {
     context->save_for_backward({x, matrix});
     return apply_affine(x, matrix, bias);
   }
@@ -51,9 +52,11 @@ struct AffineStep : torch::autograd::Function<AffineStep> {
     std::vector gradients{Tensor(), at::empty(in[1].sizes()), at::empty({in[1].size(0)})};
     if (context->needs_input_grad(0)) {
       gradients[0] = at::empty(in[0].sizes());
-      compute({rows, inputs, outputs, slopes, outputs, 1, in[1].data_ptr<float>(), inputs, gradients[0].data_ptr<float>(), inputs});
+      compute({rows, inputs, outputs, slopes, outputs, 1, in[1].data_ptr<float>(), inputs,
+               gradients[0].data_ptr<float>(), inputs});
     }
-    compute({outputs, inputs, rows, slopes, 1, outputs, in[0].data_ptr<float>(), inputs, gradients[1].data_ptr<float>(), inputs});
+    compute({outputs, inputs, rows, slopes, 1, outputs, in[0].data_ptr<float>(), inputs, gradients[1].data_ptr<float>(),
+             inputs});
     const float one = 1;
     compute({1, outputs, rows, &one, 0, 0, slopes, outputs, gradients[2].data_ptr<float>(), outputs});
     return gradients;

@@ -14,7 +14,8 @@ class Line final : public Regressor {
  public:
   explicit Line(Ridge ridge = {}) : ridge_(std::move(ridge)) {}
 
-  [[nodiscard]] std::vector<double> predict(MatrixView inputs, const Outcomes& /*outcomes*/, int /*threads*/) const override {
+  [[nodiscard]] std::vector<double> predict(MatrixView inputs, const Outcomes& /*outcomes*/,
+                                            int /*threads*/) const override {
     return ridge_.predict(inputs);
   }
   void store(Archive& archive, std::size_t inputs) override {

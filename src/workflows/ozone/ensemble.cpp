@@ -52,7 +52,8 @@ class Ensemble final : public Regressor {
                            .random_thresholds = true,
                            .seed = settings.seed});
     const std::size_t count = std::min(targets.size(), most_sites);
-    process_ = {Shape::matern32, stretched(inputs.last_rows(count), stretch_), *noise_, targets.last(count), settings.threads};
+    process_ = {Shape::matern32, stretched(inputs.last_rows(count), stretch_), *noise_, targets.last(count),
+                settings.threads};
   }
 
   [[nodiscard]] std::vector<double> predict(MatrixView inputs, const Outcomes& outcomes, int threads) const override {

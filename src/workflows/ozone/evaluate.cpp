@@ -165,7 +165,8 @@ Evaluated evaluate(const Observations& observations, std::string_view rule_name,
   const Split split = split_of(record, options, leads.back());
   if (split.is_hindcast)
     context.notice("a hindcast: the models learn from days after the ones that they are tested on");
-  const auto chosen = methods_to_evaluate(methods(), options.methods, baseline, options.as_published, &Method::as_published);
+  const auto chosen =
+      methods_to_evaluate(methods(), options.methods, baseline, options.as_published, &Method::as_published);
   evaluated.training = train(chosen, record, ahead, split.training, leads, options.common, context);
 
   Tester tester(record, ahead, split, options, evaluated);

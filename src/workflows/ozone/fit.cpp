@@ -40,7 +40,8 @@ LeadModel assemble(const Method& method, const Cases& cases, std::span<const Job
   LeadModel model{cases.lead};
   Matrix predicted(tested.cutoffs.size(), method.learners.size());
   for (const Learner* learner : method.learners) {
-    const Job& job = *std::ranges::find_if(jobs, [&](const Job& j) { return j.cases == &cases && j.learner == learner; });
+    const Job& job =
+        *std::ranges::find_if(jobs, [&](const Job& j) { return j.cases == &cases && j.learner == learner; });
     std::ranges::copy(job.folds | std::views::join, predicted.col(model.members.size()).begin());
     model.members.push_back(job.member);
   }

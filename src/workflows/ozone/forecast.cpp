@@ -72,7 +72,8 @@ class Issuer {
 ErrorState errors_after(const LeadModel& model, const Cases& cases, std::span<const double> raw) {
   const std::vector<double> observed = cases.observed();
   Tally first_errors;
-  for (std::size_t i = 0; i < std::min(raw.size(), 30UZ); ++i) first_errors.add(std::abs(root(observed[i]) - root(raw[i])));
+  for (std::size_t i = 0; i < std::min(raw.size(), 30UZ); ++i)
+    first_errors.add(std::abs(root(observed[i]) - root(raw[i])));
   Issuer issuer(model, {.scale = std::max(first_errors.mean(), least_scale)}, cases, missing);
   for (std::size_t i = 0; i < raw.size(); ++i) issuer.issue(cases.cutoffs[i], raw[i], observed[i]);
   issuer.learn_until(static_cast<std::int64_t>(cases.cutoffs.back() + cases.wait()));

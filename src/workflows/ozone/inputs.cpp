@@ -29,7 +29,8 @@ void add_drivers(Row& row, const Known& known, Day day) {
   row.append_range(std::array{
       std::max(heat, 0.0) * known.light(day), known.light(day) / (top + 0.1), top * (1 - std::min(sky, 3.0) / 4),
       std::clamp(sky - 2, 0.0, 1.0), std::sqrt(std::exp(magnus(heat)) * dryness),
-      top / (1 + by_day(known, day, Field::afternoon_wind, Field::wind)), top * by_day(known, day, Field::afternoon_east, Field::east),
+      top / (1 + by_day(known, day, Field::afternoon_wind, Field::wind)),
+      top * by_day(known, day, Field::afternoon_east, Field::east),
       top * by_day(known, day, Field::afternoon_north, Field::north), known.light(day) - known.light(day - 1)});
   for (const Field field : {Field::temp_max, Field::temp_min, Field::dewpoint, Field::pressure, Field::humidity,
                             Field::wind, Field::east, Field::north}) {
@@ -44,7 +45,8 @@ void add_drivers(Row& row, const Known& known, Day day) {
 /// humidity, the night's lowest temperature stands in for the dew point.
 double moisture(const Known& known, Day day) {
   const auto weather = [&](Field field) { return known.weather(day, field); };
-  const double temp = first_present(weather(Field::temp_mean), (weather(Field::temp_max) + weather(Field::temp_min)) / 2);
+  const double temp =
+      first_present(weather(Field::temp_mean), (weather(Field::temp_max) + weather(Field::temp_min)) / 2);
   return first_present(std::exp(magnus(temp)) * by_day(known, day, Field::afternoon_humidity, Field::humidity) / 100,
                        std::exp(magnus(weather(Field::temp_min))));
 }

@@ -51,8 +51,8 @@ struct Learner {
   /// Without it, the first input is the forecast.
   std::shared_ptr<Regressor> (*fit)(MatrixView inputs, std::span<const double> targets, const Settings&) = nullptr;
   std::shared_ptr<Regressor> (*blank)() = nullptr;  ///< To load into.
-  std::size_t steps = 1;  ///< A case has the same inputs for this many days, oldest first.
-  bool adapts = false;    ///< It learns from each outcome, and its forecasts are corrected by their recent bias.
+  std::size_t steps = 1;                            ///< A case has the same inputs for this many days, oldest first.
+  bool adapts = false;         ///< It learns from each outcome, and its forecasts are corrected by their recent bias.
   std::size_t dimensions = 0;  ///< Of its search space; 0 if it is not tuned.
   std::string (*show)(const Settings&) = nullptr;
 };

@@ -10,7 +10,8 @@ class Trees final : public Regressor {
  public:
   explicit Trees(BoostedTrees trees = {}) : trees_(std::move(trees)) {}
 
-  [[nodiscard]] std::vector<double> predict(MatrixView inputs, const Outcomes& /*outcomes*/, int /*threads*/) const override {
+  [[nodiscard]] std::vector<double> predict(MatrixView inputs, const Outcomes& /*outcomes*/,
+                                            int /*threads*/) const override {
     return trees_.predict(inputs);
   }
   void store(Archive& archive, std::size_t inputs) override {
@@ -40,13 +41,17 @@ std::shared_ptr<Regressor> fit_trees(MatrixView inputs, std::span<const double> 
 
 std::string show(const Settings& settings) {
   const TreeOptions t = options_of(settings);
-  return fmt::format("{} trees, rate {:.2g}, {} leaves of {} rows, shares {:.2f} and {:.2f}, L2 {:.2g}", t.trees, t.rate,
-                     t.leaves, t.rows_per_leaf, t.row_share, t.column_share, t.l2);
+  return fmt::format("{} trees, rate {:.2g}, {} leaves of {} rows, shares {:.2f} and {:.2f}, L2 {:.2g}", t.trees,
+                     t.rate, t.leaves, t.rows_per_leaf, t.row_share, t.column_share, t.l2);
 }
 
 }  // namespace
 
-constexpr Learner lightgbm{
-    .name = "lightgbm", .add_inputs = add_inputs, .fit = fit_trees, .blank = blank<Trees>, .dimensions = 7, .show = show};
+constexpr Learner lightgbm{.name = "lightgbm",
+                           .add_inputs = add_inputs,
+                           .fit = fit_trees,
+                           .blank = blank<Trees>,
+                           .dimensions = 7,
+                           .show = show};
 
 }  // namespace terracast::ozone

@@ -38,8 +38,8 @@ std::vector<double> predict_with(const Member& member, const Cases& cases, Matri
   return values;
 }
 
-std::vector<double> predict_fold(const Learner& learner, const Settings& settings, const Cases& cases, MatrixView inputs,
-                                 std::size_t fold) {
+std::vector<double> predict_fold(const Learner& learner, const Settings& settings, const Cases& cases,
+                                 MatrixView inputs, std::size_t fold) {
   const std::size_t folds = fold_count(learner);
   const auto start = [&](std::size_t of) { return inputs.rows() * (folds + of) / (2 * folds); };
   const std::size_t first = start(fold);

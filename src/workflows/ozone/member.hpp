@@ -7,10 +7,12 @@
 namespace terracast::ozone {
 
 /// @param inputs  those of the cases.
-[[nodiscard]] Member fit_member(const Learner& learner, const Settings& settings, const Cases& cases, MatrixView inputs);
+[[nodiscard]] Member fit_member(const Learner& learner, const Settings& settings, const Cases& cases,
+                                MatrixView inputs);
 
 /// In ug/m3. @throws InputError if the member was fitted on more inputs than these.
-[[nodiscard]] std::vector<double> predict_with(const Member& member, const Cases& cases, MatrixView inputs, int threads);
+[[nodiscard]] std::vector<double> predict_with(const Member& member, const Cases& cases, MatrixView inputs,
+                                               int threads);
 
 /// The forward folds predict the second half of the cases: in two quarters, each from a fit to all before it, or in one
 /// go if the learner adapts.

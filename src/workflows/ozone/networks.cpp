@@ -22,7 +22,8 @@ class Network final : public Regressor {
  public:
   explicit Network(SequenceNetwork network = {}) : network_(std::move(network)) {}
 
-  [[nodiscard]] std::vector<double> predict(MatrixView inputs, const Outcomes& /*outcomes*/, int /*threads*/) const override {
+  [[nodiscard]] std::vector<double> predict(MatrixView inputs, const Outcomes& /*outcomes*/,
+                                            int /*threads*/) const override {
     return {std::from_range, network_.predict(last_steps(inputs, network_.options.window)).values()};
   }
   void store(Archive& archive, std::size_t inputs) override {
@@ -54,7 +55,8 @@ std::shared_ptr<Regressor> fit_network(MatrixView inputs, std::span<const double
   SequenceOptions options = options_of(settings);
   options.epochs = settings.rounds(options.epochs);
   options.seed = settings.seed;
-  return std::make_shared<Network>(fit_sequence_network(last_steps(inputs, options.window), MatrixView(targets), options));
+  return std::make_shared<Network>(
+      fit_sequence_network(last_steps(inputs, options.window), MatrixView(targets), options));
 }
 
 template <auto options_of>

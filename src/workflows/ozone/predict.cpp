@@ -53,7 +53,8 @@ Table forecast_table(const Fitted& fitted, const Record& record, const Outlook& 
                      const std::string& station, double level, const Context& context) {
   TableBuilder table;
   for (const LeadModel& model : fitted.leads) {
-    const DayForecast day = forecast(fitted, model, record, outlook, {cutoffs, level, rule.limit, context.threads}).back();
+    const DayForecast day =
+        forecast(fitted, model, record, outlook, {cutoffs, level, rule.limit, context.threads}).back();
     if (!std::isfinite(day.value + day.lo + day.hi))
       throw InputError("the model gives no finite forecast for day {}", model.lead);
     // A US forecast is of a value already truncated, so the nearest whole ppb is the one to class.
@@ -147,7 +148,8 @@ Predicted predict(const Observations& observations, const SavedModel& model, Out
   }
   if (issue.day < 31) context.notice("the observations span under a month, which the model's inputs reach back");
   const std::size_t first = std::max(days_before(record, model.training_end) + record.delay, 1UZ) - 1;
-  Table table = forecast_table(fitted, record, outlook, {first, issue.day + 1}, rule, station, options.common.level, context);
+  Table table =
+      forecast_table(fitted, record, outlook, {first, issue.day + 1}, rule, station, options.common.level, context);
   return {std::move(table), {{std::move(fitted)}}};
 }
 

@@ -27,7 +27,8 @@ void LeadModel::store(Archive& archive) {
   archive("lead", lead)("members", members)("stack", stack)("bias", errors.bias)("scale", errors.scale)("errors", past);
   if (!archive.is_loading()) return;
   for (const double error : past) errors.errors.add(error);
-  archive.require(!members.empty() && stack.coefficients.size() == members.size() && errors.errors.size() >= IntervalCalibrator::fewest_errors && errors.scale > 0);
+  archive.require(!members.empty() && stack.coefficients.size() == members.size() &&
+                  errors.errors.size() >= IntervalCalibrator::fewest_errors && errors.scale > 0);
 }
 
 void SavedModel::store(Archive& archive) {

@@ -71,8 +71,9 @@ Settings search(const Learner& learner, const Settings& fixed, const Cases& case
                           return score;
                         }};
   const std::size_t agents = std::clamp(budget / 3, 3UZ, most_agents);
-  const Optimum best = optimizer_named(options.optimizer)
-                           .minimize(problem, {agents, (budget + agents - 1) / agents, budget, fixed.seed, context.threads});
+  const Optimum best =
+      optimizer_named(options.optimizer)
+          .minimize(problem, {agents, (budget + agents - 1) / agents, budget, fixed.seed, context.threads});
   const bool improved = best.value < judge.fixed_rmse();
   Settings chosen = improved ? at(best.point) : fixed;
   context.notice("{}: tried {} settings, {} stopped early; RMSE on the forward folds {:.2f}, fixed settings {:.2f}; {}",

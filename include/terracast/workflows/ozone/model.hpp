@@ -99,8 +99,8 @@ struct ForecastPlan {
   int threads = 0;
 };
 
-/// Forecasts from each cutoff day that has ozone, and from the last in any case. The outcomes verified by a cutoff update
-/// its interval and probability, and under `auto` its value; nothing later has any effect.
+/// Forecasts from each cutoff day that has ozone, and from the last in any case. The outcomes verified by a cutoff
+/// update its interval and probability, and under `auto` its value; nothing later has any effect.
 [[nodiscard]] std::vector<DayForecast> forecast(const Fitted& fitted, const LeadModel& model, const Record& record,
                                                 const Outlook& outlook, const ForecastPlan& plan);
 
