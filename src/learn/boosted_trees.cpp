@@ -21,30 +21,23 @@ void check(int status) {
 
 std::string parameters_of(const TreeOptions& options) {
   return fmt::format(
-      "verbosity=-1 num_threads=1 deterministic=true force_col_wise=true metric=none boosting={} objective={} alpha={} "
+      "verbosity=-1 num_threads=1 deterministic=true force_col_wise=true metric=none boosting={} objective=l2 "
       "learning_rate={} num_leaves={} min_data_in_leaf={} bagging_fraction={} bagging_freq=1 {}={} lambda_l2={} "
       "max_bin={} extra_trees={} seed={} feature_pre_filter=false",
-      options.forest ? "rf" : "gbdt", options.huber ? "huber" : "l2", options.huber.value_or(1), options.rate,
-      options.leaves, options.rows_per_leaf, options.row_share,
+      options.forest ? "rf" : "gbdt", options.rate, options.leaves, options.rows_per_leaf, options.row_share,
       options.forest ? "feature_fraction_bynode" : "feature_fraction", options.column_share, options.l2, options.bins,
       options.random_thresholds, options.seed % 0x7FFFFFFFU);
 }
 
-void set_field(const Handle& data, const char* name, std::span<const double> values) {
-  const std::vector<float> floats(values.begin(), values.end());
-  check(LGBM_DatasetSetField(data.get(), name, floats.data(), static_cast<int>(floats.size()), C_API_DTYPE_FLOAT32));
-}
-
-std::string grow(MatrixView inputs, std::span<const double> targets, const TreeOptions& options,
-                 std::span<const double> weights) {
+std::string grow(MatrixView inputs, std::span<const double> targets, const TreeOptions& options) {
   const std::string parameters = parameters_of(options);
   Matrix packed(inputs);
   void* created = nullptr;
   check(LGBM_DatasetCreateFromMat(packed.data(), C_API_DTYPE_FLOAT64, static_cast<int>(inputs.rows()),
                                   static_cast<int>(inputs.cols()), 0, parameters.c_str(), nullptr, &created));
   const Handle data(created, LGBM_DatasetFree);
-  set_field(data, "label", targets);
-  if (!weights.empty()) set_field(data, "weight", weights);
+  const std::vector<float> labels(targets.begin(), targets.end());
+  check(LGBM_DatasetSetField(data.get(), "label", labels.data(), static_cast<int>(labels.size()), C_API_DTYPE_FLOAT32));
   check(LGBM_BoosterCreate(data.get(), parameters.c_str(), &created));
   const Handle booster(created, LGBM_BoosterFree);
   for (int tree = 0, no_split = 0; tree < options.trees; ++tree) {
@@ -87,9 +80,8 @@ std::size_t count_field(std::string_view block, std::string_view key) {
 
 }  // namespace
 
-BoostedTrees::BoostedTrees(MatrixView inputs, std::span<const double> targets, const TreeOptions& options,
-                           std::span<const double> weights)
-    : BoostedTrees(grow(inputs, targets, options, weights)) {}
+BoostedTrees::BoostedTrees(MatrixView inputs, std::span<const double> targets, const TreeOptions& options)
+    : BoostedTrees(grow(inputs, targets, options)) {}
 
 BoostedTrees::BoostedTrees(std::string text)
     : text_(std::move(text)), gains_(count_field(text_, "max_feature_idx") + 1) {

@@ -149,6 +149,18 @@ def test_a_chemistry_model_is_corrected(terracast, hours):
     assert rmse(terracast, air, "--weather", model) < 0.4 * rmse(terracast, air)
 
 
+def test_auto_learns_from_the_days_after_its_training(terracast):
+    """After the training days, ozone comes to follow the heat twice as strongly."""
+    draw, lines = random.Random(3), []
+    for day in range(500):
+        heat = draw.gauss(0, 4)
+        lines.append(f"{date(day)},{120 + (4 if day < 150 else 8) * heat + draw.gauss(0, 3):.1f},{20 + heat:.1f}")
+    air = terracast.write("air.csv", ["time,o3,temp_max", *lines])
+    rows = terracast.rows("ozone", "evaluate", air, "--rule", "cn", "--known-weather", *COMMON)
+    errors = [abs(float(row["value"]) - float(row["observed"])) for row in rows if row["method"] == "auto"]
+    assert sum(errors[-50:]) < 0.7 * sum(errors[:50])
+
+
 def test_hourly_air_joins_daily_weather(terracast, hours):
     air = terracast.write("air.csv", ["time,station,o3", *(",".join(row[:3]) for row in hours)])
     days = [f"{t} 周一,{x:.0f}°,多云~晴" for t, _, x in daily_of(hours)]

@@ -5,6 +5,7 @@
 
 #include "terracast/core/error.hpp"
 #include "terracast/core/random.hpp"
+#include "terracast/core/stop.hpp"
 #include "terracast/learn/boosted_trees.hpp"
 #include "terracast/learn/ridge.hpp"
 #include "terracast/stats/summary.hpp"
@@ -43,7 +44,7 @@ TEST(BoostedTrees, PredictAsLightGbmDoes) {
   Cases cases = linear_cases(400, 3, 0.1);
   for (std::size_t r = 0; r < 400; r += 9) cases.x(r, 1) = missing;
   for (const TreeOptions& options : {TreeOptions{.trees = 100, .rate = 0.1, .row_share = 0.8},
-                                     TreeOptions{.trees = 100, .rate = 0.2, .random_thresholds = true, .huber = 1},
+                                     TreeOptions{.trees = 100, .rate = 0.2, .random_thresholds = true},
                                      TreeOptions{.trees = 20, .leaves = 64, .row_share = 0.6, .forest = true}}) {
     const BoostedTrees trees(cases.x, cases.y, options);
     EXPECT_GT(correlation(trees.predict(cases.x), cases.y), 0.9);
@@ -65,12 +66,17 @@ TEST(BoostedTrees, WithoutASplitPredictTheMean) {
   EXPECT_THROW(BoostedTrees("tree\n"), InputError);
 }
 
-TEST(Ridge, RecoversALineAndIgnoresRowsWithoutWeight) {
-  Cases cases = linear_cases(50, 3, 0);
-  std::vector<double> weights(50, 2);
-  cases.y[4] = 100;
-  weights[4] = 0;
-  const Ridge ridge = fit_ridge(cases.x, cases.y, {1e-9}, weights);
+TEST(BoostedTrees, StopOnRequest) {
+  const Cases cases = linear_cases(100, 2, 1);
+  std::stop_source source;  // NOLINT(misc-const-correctness): request_stop() is const only in libstdc++
+  source.request_stop();
+  const StopScope scope(source.get_token());
+  EXPECT_THROW(BoostedTrees(cases.x, cases.y, {}), Stopped);
+}
+
+TEST(Ridge, RecoversALine) {
+  const Cases cases = linear_cases(50, 3, 0);
+  const Ridge ridge = fit_ridge(cases.x, cases.y, {1e-9});
   EXPECT_NEAR(ridge.predict(std::vector{1.0, 2.0, 3.0}), 3, 1e-8);
   EXPECT_NEAR(ridge.predict(cases.x)[9], cases.y[9], 1e-8);
 }
@@ -81,14 +87,17 @@ TEST(Ridge, ChoosesThePenaltyThatRefittingWould) {
   std::vector<double> errors(penalties.size());
   for (std::size_t p = 0; p < penalties.size(); ++p) {
     for (std::size_t out = 0; out < 30; ++out) {
-      std::vector<double> weights(30, 1);
-      weights[out] = 0;
-      errors[p] +=
-          std::pow(fit_ridge(cases.x, cases.y, {penalties[p]}, weights).predict(cases.x)[out] - cases.y[out], 2);
+      // The last row takes the place of the one left out.
+      Cases rest = cases;
+      rest.x.place(cases.x.view().last_rows(1), out);
+      rest.y[out] = cases.y.back();
+      const Ridge ridge = fit_ridge(rest.x.view().row_range(0, 29), std::span(rest.y).first(29), {penalties[p]});
+      errors[p] += std::pow(ridge.predict(cases.x)[out] - cases.y[out], 2);
     }
   }
-  EXPECT_EQ(fit_ridge(cases.x, cases.y, penalties).penalty,
-            penalties[static_cast<std::size_t>(std::ranges::min_element(errors) - errors.begin())]);
+  const Ridge chosen = fit_ridge(cases.x, cases.y, penalties);
+  EXPECT_NEAR(chosen.held_out_variance, std::ranges::min(errors) / 30, 1e-9);
+  EXPECT_EQ(chosen.penalty, penalties[static_cast<std::size_t>(std::ranges::min_element(errors) - errors.begin())]);
 }
 
 }  // namespace

@@ -8,7 +8,9 @@
 #include "support.hpp"
 #include "terracast/core/parallel.hpp"
 #include "terracast/core/random.hpp"
+#include "terracast/core/stop.hpp"
 #include "terracast/learn/attention.hpp"
+#include "terracast/learn/small_product.hpp"
 #include "terracast/stats/summary.hpp"
 
 namespace terracast {
@@ -51,6 +53,24 @@ double textbook(const Floats& q, const Floats& k, const Floats& v, std::size_t a
     weighted += weight * v[first + key * width + at % width];
   }
   return weighted / total;
+}
+
+TEST(SmallProduct, EqualsThePlainSumsAtEverySize) {
+  const Floats a = noise(1);
+  const Floats b = noise(2);
+  constexpr std::size_t terms = 3;
+  for (std::size_t shape = 0; shape < 9UZ * 45; ++shape) {
+    const std::size_t rows = 1 + shape / 45;
+    const std::size_t cols = 1 + shape % 45;
+    Floats out(rows * cols);
+    compute({rows, cols, terms, a.data(), 1, rows, b.data(), cols, out.data(), cols});
+    for (std::size_t i = 0; i < out.size(); ++i) {
+      float expected = 0;
+      for (std::size_t term = 0; term < terms; ++term)
+        expected += a[term * rows + i / cols] * b[term * cols + i % cols];
+      ASSERT_NEAR(out[i], expected, 1e-5);
+    }
+  }
 }
 
 TEST(Attention, IsFullAttentionWhenItKeepsEveryQuery) {
@@ -143,6 +163,15 @@ TEST_P(Networks, RepeatOnAnyThreadAndLeaveTheThreadCountAlone) {
   EXPECT_EQ(weights[0], weights[1]);
   EXPECT_EQ(weights[0], fit(2).weights);
   EXPECT_EQ(omp_get_max_threads(), threads);
+}
+
+TEST_P(Networks, StopOnRequest) {
+  const SequenceNetwork network = fit(1);
+  std::stop_source source;  // NOLINT(misc-const-correctness): request_stop() is const only in libstdc++
+  source.request_stop();
+  const StopScope scope(source.get_token());
+  EXPECT_THROW(std::ignore = fit(1), Stopped);
+  EXPECT_THROW(std::ignore = network.predict(x), Stopped);
 }
 
 TEST_P(Networks, RefuseCasesOfAnotherShape) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -20,7 +19,6 @@ struct TreeOptions {
   double l2 = 0;            ///< Penalty on the leaf values.
   int bins = 255;
   bool random_thresholds = false;  ///< Try one random threshold per input and split.
-  std::optional<double> huber{};   ///< Huber's loss with this bend, in the target's unit; by default squared error.
   bool forest = false;             ///< Average independent trees. Needs a row share below 1.
   std::uint64_t seed = 1;
 };
@@ -30,11 +28,9 @@ struct TreeOptions {
 class BoostedTrees {
  public:
   BoostedTrees() = default;
-  /// @param inputs   one row per case; NaN is a missing value, which the trees learn to route.
-  /// @param weights  one per row; all 1 when empty.
+  /// @param inputs  one row per case; NaN is a missing value, which the trees learn to route.
   /// @throws std::runtime_error with LightGBM's message if it refuses the options.
-  BoostedTrees(MatrixView inputs, std::span<const double> targets, const TreeOptions& options,
-               std::span<const double> weights = {});
+  BoostedTrees(MatrixView inputs, std::span<const double> targets, const TreeOptions& options);
   /// From text(). @throws InputError if it does not describe trees.
   explicit BoostedTrees(std::string text);
 

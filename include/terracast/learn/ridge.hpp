@@ -12,17 +12,15 @@ struct Ridge {
   double intercept = 0;
   std::vector<double> coefficients;
   double penalty = 0;                  ///< The one that was used.
-  double held_out_variance = missing;  ///< The mean squared leave-one-out error, if the penalty was chosen by it.
+  double held_out_variance = missing;  ///< The mean squared leave-one-out error; it is not saved.
 
   [[nodiscard]] double predict(std::span<const double> row) const;
   [[nodiscard]] std::vector<double> predict(MatrixView inputs) const;
 };
 
-/// Minimises sum(weight error^2) + penalty |coefficients|^2; the intercept is free. Scale the inputs first.
+/// Minimises sum(error^2) + penalty |coefficients|^2; the intercept is free. Scale the inputs first.
 /// @param penalties  positive. Of several, the one with the least leave-one-out error is taken.
-/// @param weights    one per row; all 1 when empty.
 /// @throws InputError if an input is missing.
-[[nodiscard]] Ridge fit_ridge(MatrixView inputs, std::span<const double> targets, const std::vector<double>& penalties,
-                              std::span<const double> weights = {});
+[[nodiscard]] Ridge fit_ridge(MatrixView inputs, std::span<const double> targets, const std::vector<double>& penalties);
 
 }  // namespace terracast

@@ -66,57 +66,6 @@ Figure next_days(const Table& forecast, const ozone::Rule& rule, const ozone::Pr
           {std::move(values), std::move(chances)}};
 }
 
-Plot dendrogram(const ozone::Diagnostics& diagnostics) {
-  Plot plot{.title = "Station tree", .x = {.label = "1 − correlation of daily maxima", .from_zero = true}};
-  struct Branch {
-    std::vector<std::size_t> leaves;
-    double place = 0;
-    double height = 0;
-  };
-  // Each group goes by its lowest member. The first pass orders the leaves so that no branches cross.
-  std::vector<Branch> branches;
-  for (std::size_t s = 0; s < diagnostics.stations.size(); ++s) branches.push_back({{s}});
-  const auto ends = [&](const Merge& merge) {
-    const auto [low, high] = std::minmax({std::ranges::min(merge.first), std::ranges::min(merge.second)});
-    return std::tie(branches[low], branches[high]);
-  };
-  for (const Merge& merge : diagnostics.tree) {
-    auto [kept, joined] = ends(merge);
-    kept.leaves.append_range(joined.leaves);
-  }
-  for (const std::size_t s : branches.front().leaves) {
-    branches[s].place = static_cast<double>(plot.y.categories.size());
-    plot.y.categories.push_back(diagnostics.stations[s]);
-  }
-  Layer lines{.colour = observed_colour};
-  for (const Merge& merge : diagnostics.tree) {
-    auto [kept, joined] = ends(merge);
-    lines.x.insert(lines.x.end(), {kept.height, merge.distance, merge.distance, joined.height, missing});
-    lines.y.insert(lines.y.end(), {kept.place, kept.place, joined.place, joined.place, missing});
-    kept.place = (kept.place + joined.place) / 2;
-    kept.height = merge.distance;
-  }
-  plot.layers = {std::move(lines)};
-  return plot;
-}
-
-Figure diagnostics_figure(ozone::Diagnostics diagnostics) {
-  Figure figure{"Inputs and stations", "On the training days, for the next day's ozone."};
-  std::ranges::stable_sort(diagnostics.ranking, std::greater{}, &ozone::RankedInput::importance);
-  Plot importance{"Ranking of inputs", {"Share of a random forest's gain"}};
-  Plot correlation{"Correlation of inputs", {"Pearson's r"}};
-  for (const ozone::RankedInput& input : diagnostics.ranking) {
-    for (const auto& [plot, value] : {std::pair{&importance, input.importance}, {&correlation, input.correlation}}) {
-      Layer& bar = add_bar(*plot, input.name, value);
-      bar.colour = nth_colour(6);
-      bar.labels = {fmt::format("{:.2f}", value)};
-    }
-  }
-  if (!diagnostics.ranking.empty()) figure.plots = {std::move(importance), std::move(correlation)};
-  if (!diagnostics.tree.empty()) figure.plots.push_back(dendrogram(diagnostics));
-  return figure;
-}
-
 Figure scatter(const Study& study) {
   Figure figure{"Observed against predicted", "At the shortest lead. A perfect forecast lies on the diagonal."};
   double most = 0;
@@ -206,7 +155,7 @@ Page ozone_forecast(const ozone::Observations& observations, std::string_view ru
                    forecast_line(options.method, forecast, "o3")};
   page.figures = {next_days(forecast, rule, options),
                   {"The last month", "", {std::move(recent)}, true},
-                  diagnostics_figure(predicted.training.diagnostics)};
+                  ozone_diagnostics(predicted.training.diagnostics)};
   page.tables.push_back({"Forecast", forecast, "Ozone in µg/m³."});
   return page;
 }
@@ -220,12 +169,12 @@ Page ozone_evaluation(const ozone::Observations& observations, std::string_view 
   const bool is_hindcast = first.method.contains("(hindcast)");
   if (is_hindcast) page.cautions.emplace_back("Look-ahead: this is a hindcast, whose models learnt from later days.");
   ozone::Diagnostics diagnostics = evaluated.training.diagnostics;
-  if (diagnostics.stations.empty() && !is_hindcast) {
+  if (diagnostics.stations.empty()) {
     const ozone::Record record =
         ozone::make_record(observations, ozone::rule_named(rule), options.issue_hour, options.common.lat);
-    const auto end = static_cast<std::size_t>((first.predictions.front().cutoff - record.start) / one_day) + 1;
-    diagnostics = ozone::diagnose(record, options.known_weather ? ozone::Outlook{{}, ~ozone::Fields{}} : outlook,
-                                  {0, end}, options.common.fit.smooth, static_cast<std::uint64_t>(context.seed));
+    diagnostics =
+        ozone::diagnose(record, options.known_weather ? ozone::observed_outlook() : outlook, evaluated.training.days,
+                        options.common.fit.smooth, static_cast<std::uint64_t>(context.seed));
   }
   Figure series = series_against_methods(study, std::array{0U});
   for (Plot& plot : series.plots) plot.guides = {limit_guide(evaluated.limit)};
@@ -236,7 +185,7 @@ Page ozone_evaluation(const ozone::Observations& observations, std::string_view 
                   error_histograms(study),
                   reliability(evaluated),
                   causal_beside_look_ahead(study),
-                  diagnostics_figure(std::move(diagnostics))};
+                  ozone_diagnostics(std::move(diagnostics))};
   return page;
 }
 

@@ -20,6 +20,13 @@ struct AffineShape {
         rows(static_cast<std::size_t>(x.numel()) / inputs) {}
 };
 
+TERRACAST_VECTORIZED void add_to_rows(const float* offsets, std::size_t cols, std::size_t rows, float* out) {
+  for (std::size_t row = 0; row < rows; ++row, out += cols) {
+#pragma omp simd simdlen(16)
+    for (std::size_t col = 0; col < cols; ++col) out[col] += offsets[col];
+  }
+}
+
 Tensor apply_affine(const Tensor& x, const Tensor& matrix, const Tensor& bias) {
   const auto [outputs, inputs, rows] = AffineShape(x, matrix);
   at::DimVector sizes(x.sizes());
@@ -29,11 +36,7 @@ Tensor apply_affine(const Tensor& x, const Tensor& matrix, const Tensor& bias) {
   std::vector<float> turned(outputs * inputs);
   transpose(matrix.data_ptr<float>(), outputs, inputs, inputs, turned.data());
   compute({rows, outputs, inputs, x.data_ptr<float>(), inputs, 1, turned.data(), outputs, out, outputs});
-  const auto* offsets = bias.data_ptr<float>();
-  for (std::size_t row = 0; row < rows; ++row, out += outputs) {
-#pragma omp simd
-    for (std::size_t col = 0; col < outputs; ++col) out[col] += offsets[col];
-  }
+  add_to_rows(bias.data_ptr<float>(), outputs, rows, out);
   return result;
 }
 

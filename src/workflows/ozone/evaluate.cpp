@@ -39,7 +39,7 @@ Outlook outlook_for(const Outlook& given, bool known_weather, const Context& con
   }
   if (!known_weather) return given;
   context.notice("observed weather stands in for its forecast, so these scores are an upper bound on real skill");
-  return {{}, ~Fields{}};
+  return observed_outlook();
 }
 
 /// Fills an Evaluated with the forecasts that can be scored.

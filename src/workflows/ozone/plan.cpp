@@ -33,7 +33,7 @@ std::size_t training_end(const Record& record, const TrainingSpan& train, Time l
 Training train(std::span<const Method* const> methods, const Record& record, const Outlook& outlook, Days days,
                std::span<const std::size_t> leads, const CommonOptions& options, const Context& context) {
   if (options.train_from) days.first = std::max(days.first, days_before(record, *options.train_from));
-  Training training{fit(methods, record, outlook, days, leads, options.fit, context)};
+  Training training{fit(methods, record, outlook, days, leads, options.fit, context), days};
   context.notice("trained on {} to {}{}", format_date(record.time(days.first)), format_date(record.time(days.end - 1)),
                  record.lat ? "" : ", without day length and sunlight; --lat adds them");
   if (days.end - days.first < 365) context.notice("that is under a year: the model has not seen every season");

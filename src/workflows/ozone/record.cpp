@@ -4,25 +4,35 @@
 
 #include "means.hpp"
 #include "terracast/core/text.hpp"
+#include "terracast/core/vectorized.hpp"
 
 namespace terracast::ozone {
 namespace {
 
 using Values = std::vector<double>;
 
+TERRACAST_VECTORIZED void add_present(std::span<const double> values, std::span<double> sums,
+                                      std::span<double> counts) {
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    sums[i] += std::isnan(values[i]) ? 0 : values[i];
+    counts[i] += std::isnan(values[i]) ? 0 : 1;
+  }
+}
+
 Values mean_of(const Observations& observations, std::string_view quantity, Duration step, bool targets_only) {
   const std::size_t count = observations.days() * static_cast<std::size_t>(one_day / step);
   Values means(count, missing);
   for (const bool targets : {true, false}) {
-    std::vector<Tally> tallies;
+    Values sums;
+    Values counts;
     for (const Station& station : observations.stations) {
       const Series& series = step == one_day ? station.daily : station.hourly;
       if (station.is_target != targets || !std::ranges::contains(series.names, quantity)) continue;
-      tallies.resize(count);
-      const Values values = observations.column(series, quantity, step);
-      for (std::size_t i = 0; i < count; ++i) tallies[i].add(values[i]);
+      sums.resize(count);
+      counts.resize(count);
+      add_present(observations.column(series, quantity, step), sums, counts);
     }
-    for (std::size_t i = 0; i < tallies.size(); ++i) means[i] = first_present(means[i], tallies[i].mean());
+    for (std::size_t i = 0; i < sums.size(); ++i) means[i] = first_present(means[i], sums[i] / counts[i]);
     if (targets_only) break;
   }
   return means;

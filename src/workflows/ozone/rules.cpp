@@ -42,16 +42,10 @@ Index on_scale(std::span<const Band> bands, double ozone, double (*round)(double
   return {round(band.first + (band.last - band.first) * (ozone - band.low) / (band.high - band.low)), band.category};
 }
 
-/// Of 8 hours; missing if the window is not valid.
-double window_mean(std::span<const double> hours, const Rule& rule) {
-  double sum = 0;
-  int count = 0;
-  for (const double value : hours) {
-    if (std::isnan(value)) continue;
-    sum += value;
-    ++count;
-  }
-  if (rule.name != "us") return count >= 6 ? sum / count : missing;
+/// From the sum of a window's hours that have a value, which is in whole ppb under the US rule. Missing if the window
+/// is not valid.
+double window_mean(double sum, double count, const Rule& rule, bool is_us) {
+  if (!is_us) return count >= 6 ? sum / count : missing;
   const double mean = std::trunc(sum / (count >= 6 ? count : 8)) * one_ppb;
   return count >= 6 || mean > rule.limit ? mean : missing;
 }
@@ -88,15 +82,27 @@ Rule rule_named(std::string_view name, std::optional<double> limit) {
 }
 
 DailyMaximum daily_maximum(std::span<const double> hours, std::size_t day, const Rule& rule) {
-  std::array<double, 31> around{};
-  for (std::size_t i = 0; i < around.size(); ++i) {
+  const bool is_us = rule.name == "us";
+  std::array<double, 31> values{};
+  std::array<double, 31> present{};
+  for (std::size_t i = 0; i < values.size(); ++i) {
     const auto hour = static_cast<std::ptrdiff_t>(24 * day + i) + rule.first_start;
-    around[i] = hour >= 0 && hour < std::ssize(hours) ? hours[static_cast<std::size_t>(hour)] : missing;
-    if (rule.name == "us") around[i] = truncated_ppb(around[i]);
+    const double value = hour >= 0 && hour < std::ssize(hours) ? hours[static_cast<std::size_t>(hour)] : missing;
+    if (std::isnan(value)) continue;
+    values[i] = is_us ? truncated_ppb(value) : value;
+    present[i] = 1;
+  }
+  std::array<double, 24> sums{};
+  std::array<double, 24> counts{};
+  for (std::size_t hour = 0; hour < 8; ++hour) {
+    for (std::size_t start = 0; start < sums.size(); ++start) {
+      sums[start] += values[start + hour];
+      counts[start] += present[start + hour];
+    }
   }
   DailyMaximum maximum;
   for (std::size_t start = 0; std::cmp_less(start, rule.windows); ++start) {
-    const double mean = window_mean(std::span(around).subspan(start, 8), rule);
+    const double mean = window_mean(sums[start], counts[start], rule, is_us);
     if (std::isnan(mean)) continue;
     ++maximum.windows;
     if (!(maximum.value >= mean)) maximum.value = mean;

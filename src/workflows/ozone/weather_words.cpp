@@ -1,8 +1,10 @@
 #include <array>
 #include <numbers>
+#include <ranges>
 
 #include "means.hpp"
 #include "terracast/core/text.hpp"
+#include "terracast/core/vectorized.hpp"
 #include "terracast/workflows/ozone/weather.hpp"
 
 namespace terracast::ozone {
@@ -54,15 +56,17 @@ double sky_of_code(double code) {
   return code <= 1 ? 0 : std::min(code - 1, 2.0);
 }
 
+/// The table's own values of that name, if it has any, come first.
+void fill_gaps(Table& table, const std::string& name, Numbers derived) {
+  if (table.has(name)) std::ranges::transform(table.numbers(name), derived, derived.begin(), first_present);
+  table.remove(name);
+  table.columns.push_back({name, std::move(derived)});
+}
+
 /// Adds a column, or fills the gaps of one that the table has.
 template <class Value>
 void derive(Table& table, const std::string& name, Value value_at) {
-  Numbers values = table.numbers_or_missing(name);
-  for (std::size_t row = 0; row < values.size(); ++row) {
-    if (std::isnan(values[row])) values[row] = value_at(row);
-  }
-  table.remove(name);
-  table.columns.push_back({name, std::move(values)});
+  fill_gaps(table, name, {std::from_range, std::views::iota(0UZ, table.rows()) | std::views::transform(value_at)});
 }
 
 void decode_sky(Table& table, const Context& context) {
@@ -101,26 +105,37 @@ void decode_wind(Table& table) {
   table.remove("wind_text");
 }
 
+void split_wind(Table& table) {
+  Numbers sines = table.numbers("wind_dir");
+  scale(sines, std::numbers::pi / 180);
+  Numbers cosines = sines;
+  sin_in_place(sines);
+  cos_in_place(cosines);
+  const std::span<const double> speed = table.numbers("wind_speed");
+  // A calm or variable wind has no direction, and carries the air nowhere.
+  for (std::size_t row = 0; row < speed.size(); ++row) {
+    sines[row] = -speed[row] * first_present(sines[row], 0);
+    cosines[row] = -speed[row] * first_present(cosines[row], 0);
+  }
+  fill_gaps(table, "east", std::move(sines));
+  fill_gaps(table, "north", std::move(cosines));
+}
+
+void add_humidity(Table& table) {
+  Numbers humidity = table.numbers("dewpoint");
+  std::ranges::transform(humidity, table.numbers("temp"), humidity.begin(),
+                         [](double dewpoint, double temp) { return magnus(dewpoint) - magnus(temp); });
+  exp_in_place(humidity);
+  scale(humidity, 100);
+  fill_gaps(table, "humidity", std::move(humidity));
+}
+
 }  // namespace
 
 Table with_weather_as_numbers(Table table, const Context& context) {
-  if (table.has("wind_dir") && table.has("wind_speed")) {
-    const Numbers speed = table.numbers("wind_speed");
-    const Numbers from = table.numbers("wind_dir");
-    constexpr double radian = std::numbers::pi / 180;
-    // A calm or variable wind has no direction, and carries the air nowhere.
-    derive(table, "east",
-           [&](std::size_t row) { return -speed[row] * first_present(std::sin(from[row] * radian), 0); });
-    derive(table, "north",
-           [&](std::size_t row) { return -speed[row] * first_present(std::cos(from[row] * radian), 0); });
-  }
+  if (table.has("wind_dir") && table.has("wind_speed")) split_wind(table);
   table.remove("wind_dir");
-  if (table.has("temp") && table.has("dewpoint")) {
-    const Numbers temp = table.numbers("temp");
-    const Numbers dewpoint = table.numbers("dewpoint");
-    derive(table, "humidity",
-           [&](std::size_t row) { return 100 * std::exp(magnus(dewpoint[row]) - magnus(temp[row])); });
-  }
+  if (table.has("temp") && table.has("dewpoint")) add_humidity(table);
   if (table.has("weather_code")) {
     const Numbers codes = table.numbers("weather_code");
     derive(table, "dry_sky", [&](std::size_t row) { return sky_of_code(codes[row]); });

@@ -46,6 +46,7 @@ struct EvaluateOptions {
 /// The fitted models and, if one of the paper's methods is among them, its diagnostics.
 struct Training {
   std::vector<Fitted> models;
+  Days days{};
   Diagnostics diagnostics{};
 };
 

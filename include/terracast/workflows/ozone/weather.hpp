@@ -64,6 +64,9 @@ struct Outlook {
   Fields fields{};  ///< Those that methods may use; none without a forecast.
 };
 
+/// Observed weather stands in for every forecast.
+[[nodiscard]] inline Outlook observed_outlook() { return {{}, ~Fields{}}; }
+
 /// From hourly or daily forecasts, in which `o3` is a chemistry model's. Of several stations, it takes the mean of the
 /// targets, or of all if none is a target.
 [[nodiscard]] Outlook outlook_of(std::vector<AirFile> files, const std::vector<std::string>& targets,
