@@ -10,6 +10,7 @@ dependencies:
   - lightgbm
   - pytorch-cpu
   - statsmodels
+  - statsforecast
   - astropy-base
   - verde=1.9
   - gmt=6

@@ -7,7 +7,7 @@ import gzip
 import sys
 import tempfile
 
-from timing import DATA, PROTOTYPES, ROOT, Cost, best, command, python, report, run, self_timed
+from timing import DATA, PROTOTYPES, ROOT, Cost, command, program, python, report, self_timed
 
 SERIES = DATA / "eop/paper_series.csv"
 FOLDER = PROTOTYPES / "eop"
@@ -23,7 +23,7 @@ def whole_prediction() -> None:
         finals.write(gzip.decompress((DATA / "eop/finals2000A.all.gz").read_bytes()))
         finals.flush()
         load = f"from astropy.utils import iers\niers.IERS_A.open('{finals.name}')"
-        peers = {"astropy, to import and load": best([run([sys.executable, "-c", load])[0] for _ in range(3)])}
+        peers = {"astropy, to import and load": program(sys.executable, "-c", load)}
         report("predict a year of everything", command("eop", "predict", finals.name), peers)
         report("the same, written as finals", command("eop", "predict", finals.name, "--format", "finals"), peers)
 
@@ -39,7 +39,6 @@ def main() -> None:
         f"import sys, runpy, statsmodels.tsa.api\nsys.argv = ['', '{SERIES.parent}']",
         "runpy.run_path('speed_baseline.py')",
         FOLDER,
-        repeats=1,
     )
     for first, every, count in (58848, 10, 182), (58848, 10, 18), (54000, 3, 1820):
         origins = f"range({first}, {first + every * count}, {every})"

@@ -39,5 +39,5 @@ def main() -> None:
     for city, (table, lat) in CITIES.items():
         for method, work in WORK.items():
             options = ["--rule", "cn", "--lat", lat, "--method", method, "--tune", 0, "--known-weather"]
-            peer = python(SETUP[method], LOAD.format(folder=DATA / "ozone", city=city) + work, FOLDER, repeats=2)
+            peer = python(SETUP[method], LOAD.format(folder=DATA / "ozone", city=city) + work, FOLDER)
             report(f"{method}, {city}, command", command("ozone", "evaluate", table, *options), {"Python": peer})

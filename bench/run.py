@@ -1,21 +1,28 @@
-"""Usage: run.py [WORKFLOW...]. Times each workflow beside its peers, on one thread."""
+"""Usage: run.py [PART...]. Times terracast beside its peers, on one thread unless a part says otherwise."""
 
 import sys
+from collections.abc import Callable
 
 import eop
 import ozone
-import scaling
+import sizes
 import soil
 import tables
+import threads
 import velocity
 import ztd
-from timing import DATA, PROTOTYPES
+from timing import DATA, OUR_PYTHON, PROTOTYPES, ROOT, run
 
-WORKFLOWS = {"eop": eop.main, "velocity": velocity.main, "ztd": ztd.main, "soil": soil.main, "ozone": ozone.main}
-WORKFLOWS |= {"tables": tables.main, "scaling": scaling.main}
+PARTS: dict[str, Callable[[], None]] = {
+    **{part.__name__: part.main for part in (sizes, eop, velocity, ztd, soil, ozone, tables, threads)},
+    "kernels": lambda: print(run([ROOT / "build/kernels"])[1], end=""),
+    "cluster": lambda: print(run([OUR_PYTHON, ROOT / "bench/cluster.py"])[1], end=""),
+}
 
 if __name__ == "__main__":
     if not PROTOTYPES.is_dir():
         sys.exit(f"The benchmarks need the data sets in {DATA} and the NumPy peers in {PROTOTYPES}.")
-    for name in sys.argv[1:] or WORKFLOWS:
-        WORKFLOWS[name]()
+    if unknown := set(sys.argv[1:]) - set(PARTS):
+        sys.exit(f"There is no part {', '.join(unknown)}; choose from {', '.join(PARTS)}.")
+    for name in sys.argv[1:] or PARTS:
+        PARTS[name]()

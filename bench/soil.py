@@ -29,7 +29,7 @@ def part(name: str, count: int, work: str, folder: Path) -> None:
     report(
         f"{name}, {count} samples, C++",
         ours,
-        {"NumPy": python(setup, work, FOLDER, repeats=1 if count > 10_000 else 3)},
+        {"NumPy": python(setup, work, FOLDER)},
     )
 
 
@@ -40,6 +40,6 @@ def main() -> None:
         part("fln", 561, "fit_fln(windows(x[:-1], 8), x[8:])", Path(folder))
     blind, knowing = (command("soil", "evaluate", *STATIONS, *more) for more in ([], ["--known-weather"]))
     setup = "import forecast\nforecast.PLAIN = False"
-    peer = python(setup, f"[forecast.run(*station) for station in forecast.stations('{DATA}/soil')]", FOLDER, repeats=1)
+    peer = python(setup, f"[forecast.run(*station) for station in forecast.stations('{DATA}/soil')]", FOLDER)
     ours = Cost(blind.seconds + knowing.seconds, max(blind.megabytes, knowing.megabytes))
     report("auto, four stations, without and with known rain, command", ours, {"NumPy and LightGBM": peer})

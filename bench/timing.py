@@ -1,58 +1,99 @@
-"""Runs whole programs on one thread, and prints their CPU time, peak memory and ratios."""
+"""Runs whole programs, and prints their CPU time, peak memory and ratios.
 
+A child's peak memory starts at its parent's, so the benchmarks themselves import nothing large.
+"""
+
+import functools
 import os
 import subprocess
 import sys
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA = (ROOT / os.environ.get("TERRACAST_TEST_DATA", "../shared/data")).resolve()
 PROTOTYPES = DATA.parent / "prototypes"
-ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "PYTHONDONTWRITEBYTECODE": "1"}
+COMMAND = ROOT / "build/terracast"
+OUR_PYTHON = ROOT / ".env/bin/python"
+SETTINGS = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "NUMBA_NUM_THREADS": "1",
+    "NIXTLA_NUMBA_CACHE": "1",
+    "PYTHONPATH": str(ROOT / "build/python"),
+    "PYTHONPYCACHEPREFIX": str(ROOT / "build/pycache"),
+}
 
 
 @dataclass
 class Cost:
-    seconds: float
+    seconds: float  # Of CPU time.
     megabytes: float
+    whole: float = 0  # CPU seconds of the whole process, imports included.
+    elapsed: float = 0
 
 
-def run(command: Sequence[object], folder: Path = ROOT) -> tuple[Cost, str]:
-    words = [str(word) for word in command]
-    with subprocess.Popen(words, cwd=folder, env=os.environ | ONE_THREAD, stdout=subprocess.PIPE, text=True) as child:
+def run(words: Sequence[object], folder: Path = ROOT) -> tuple[Cost, str]:
+    line = [str(word) for word in words]
+    began = time.perf_counter()
+    with subprocess.Popen(line, cwd=folder, env=os.environ | SETTINGS, stdout=subprocess.PIPE, text=True) as child:
         assert child.stdout is not None
         output = child.stdout.read()
         _, status, usage = os.wait4(child.pid, 0)
     if status != 0:
-        sys.exit(f"failed: {' '.join(words)}")
-    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024), output
+        sys.exit(f"failed: {' '.join(line)}")
+    seconds = usage.ru_utime + usage.ru_stime
+    return Cost(seconds, usage.ru_maxrss / 1024, seconds, time.perf_counter() - began), output
 
 
-def best(costs: Sequence[Cost]) -> Cost:
-    return min(costs, key=lambda cost: cost.seconds)
+def best(measure: Callable[[], Cost]) -> Cost:
+    """The least of three runs, or of fewer if they are long."""
+    costs = [measure()]
+    while len(costs) < 3 and sum(cost.seconds for cost in costs) < 2:
+        costs.append(measure())
+    return Cost(*(min(values) for values in zip(*(vars(cost).values() for cost in costs), strict=True)))
 
 
-def command(*arguments: object) -> Cost:
+def program(*words: object, folder: Path = ROOT) -> Cost:
     """The whole process, from start to the last row."""
-    return best([run([ROOT / "build/terracast", *arguments, "--threads", 1, "--quiet"])[0] for _ in range(3)])
+    return best(lambda: run(words, folder)[0])
 
 
-def self_timed(program: Sequence[object], folder: Path = ROOT, repeats: int = 3) -> Cost:
+def command(*arguments: object, threads: int = 1) -> Cost:
+    return program(COMMAND, *arguments, "--threads", threads, "--quiet")
+
+
+def self_timed(words: Sequence[object], folder: Path = ROOT) -> Cost:
     """A program that prints the CPU seconds of its work last, which leaves out its start-up."""
-    runs = [run(program, folder) for _ in range(repeats)]
-    return best([Cost(float(output.split()[-1]), cost.megabytes) for cost, output in runs])
+
+    def measure() -> Cost:
+        cost, output = run(words, folder)
+        return Cost(float(output.split()[-1]), cost.megabytes, cost.whole)
+
+    return best(measure)
 
 
-def python(setup: str, work: str, folder: Path, repeats: int = 3) -> Cost:
+@functools.cache
+def warm_up(interpreter: object, setup: str, folder: Path) -> None:
+    """Leaves Python's and Numba's compiled code in their caches, as a user would have it."""
+    run([interpreter, "-c", setup], folder)
+
+
+def python(setup: str, work: str, folder: Path, interpreter: object = sys.executable) -> Cost:
+    warm_up(interpreter, setup, folder)
     code = f"import time\n{setup}\nbegan = time.process_time()\n{work}\nprint(time.process_time() - began)"
-    return self_timed([sys.executable, "-c", code], folder, repeats)
+    return self_timed([interpreter, "-c", code], folder)
+
+
+def show(name: str, cost: Cost, remark: str = "") -> None:
+    print(f"  {name:30}{cost.seconds:9.3f} s{cost.megabytes:7.0f} MB  {remark}".rstrip(), flush=True)
 
 
 def report(title: str, ours: Cost, peers: dict[str, Cost]) -> None:
     print(f"\n{title}")
-    for name, cost in {"terracast": ours, **peers}.items():
-        print(
-            f"  {name:34}{cost.seconds:9.3f} s{cost.megabytes:7.0f} MB{cost.seconds / ours.seconds:9.1f} x", flush=True
-        )
+    show("terracast", ours)
+    for name, cost in peers.items():
+        show(name, cost, f"{cost.seconds / ours.seconds:7.1f} x")

@@ -4,31 +4,19 @@ import gzip
 import tempfile
 from pathlib import Path
 
+import peers
 from timing import DATA, command, python, report, run
-
-VERDE_SETUP = """
-import warnings, numpy as np, pandas as pd, verde as vd
-warnings.simplefilter("ignore")
-d = pd.read_csv("stations.csv")
-def fit_and_predict(d, lon, lat):
-    scale = 111e3 * np.cos(np.radians(d.lat.mean()))
-    model = vd.Chain([("trend", vd.Vector([vd.Trend(1), vd.Trend(1)])),
-                      ("spline", vd.Vector([vd.Spline(damping=1e-7), vd.Spline(damping=1e-7)]))])
-    model.fit((d.lon.values * scale, d.lat.values * 111e3), (d.ve.values, d.vn.values))
-    return model.predict((lon * scale, lat * 111e3))
-fit_and_predict(d[:50], d.lon.values[:9], d.lat.values[:9])
-"""
 
 
 def compare(name: str, region: tuple[int, int, int, int], folder: Path) -> None:
     header, *stations = (DATA / f"velocity/tidy/{name}.csv").read_text().splitlines()
-    (folder / "stations.csv").write_text("\n".join([header, *stations, ""]))
+    (folder / "input.csv").write_text("\n".join([header, *stations, ""]))
     (folder / "stations.txt").write_text("".join(" ".join(line.split(",")[1:5]) + "\n" for line in stations))
     grid = "-R" + "/".join(map(str, region)), "-I0.1"
     ours = command(
-        "velocity", "predict", folder / "stations.csv", *grid, "--no-errors", "--no-mask", "-o", folder / "a.nc"
+        "velocity", "predict", folder / "input.csv", *grid, "--no-errors", "--no-mask", "-o", folder / "a.nc"
     )
-    verde = python(VERDE_SETUP, f"fit_and_predict(d, *vd.grid_coordinates({region}, spacing=0.1))", folder, repeats=1)
+    verde = python(*peers.verde(region), folder)
     gmt, _ = run(
         ["gmt", "gpsgridder", "stations.txt", "-fg", "-x1", *grid, "-S0.5", "-Fd8", "-Cn50%", "-Gb.nc"], folder
     )

@@ -66,7 +66,7 @@ def main() -> None:
         table = DATA / f"ztd/{name}.csv.gz"
         for method, work in METHODS.items():
             ours = command("ztd", "evaluate", table, "--step", "2h", "--method", method, "--gpt3-grid", GRID)
-            peer = python(NETWORK.format(table=table, grid=GRID), FOLDS.format(work), FOLDER, repeats=1)
+            peer = python(NETWORK.format(table=table, grid=GRID), FOLDS.format(work), FOLDER)
             report(f"{method}, five folds of {name}, command", ours, {"NumPy": peer})
     with tempfile.TemporaryDirectory() as folder:
         large_network(Path(folder))
