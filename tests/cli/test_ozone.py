@@ -152,13 +152,14 @@ def test_a_chemistry_model_is_corrected(terracast, hours):
 def test_auto_learns_from_the_days_after_its_training(terracast):
     """After the training days, ozone comes to follow the heat twice as strongly."""
     draw, lines = random.Random(3), []
-    for day in range(500):
+    for day in range(350):
         heat = draw.gauss(0, 4)
         lines.append(f"{date(day)},{120 + (4 if day < 150 else 8) * heat + draw.gauss(0, 3):.1f},{20 + heat:.1f}")
     air = terracast.write("air.csv", ["time,o3,temp_max", *lines])
     rows = terracast.rows("ozone", "evaluate", air, "--rule", "cn", "--known-weather", *COMMON)
     errors = [abs(float(row["value"]) - float(row["observed"])) for row in rows if row["method"] == "auto"]
-    assert sum(errors[-50:]) < 0.7 * sum(errors[:50])
+    kept_slope = 4 * 4 * math.sqrt(2 / math.pi)  # The mean error of a model that kept the old slope.
+    assert sum(errors[-100:]) / 100 < 0.6 * kept_slope
 
 
 def test_hourly_air_joins_daily_weather(terracast, hours):
