@@ -60,13 +60,20 @@ OnlineProcess::OnlineProcess(Shape shape, Matrix sites, double noise, std::span<
     : shape_(shape),
       sites_(std::move(sites)),
       noise_(noise),
-      posterior_(covariance_of(shape, sites_, noise, {}, threads), MatrixView(targets)),
-      weights_(std::from_range, posterior_.weights().values()) {}
+      posterior_(conditioned(targets, threads)),
+      weights_(std::from_range, posterior_->weights().values()) {}
 
 OnlineProcess OnlineProcess::with_weights(Shape shape, Matrix sites, double noise, std::vector<double> weights) {
-  OnlineProcess process(shape, std::move(sites), noise, std::vector<double>(weights.size()), 1);
+  OnlineProcess process;
+  process.shape_ = shape;
+  process.sites_ = std::move(sites);
+  process.noise_ = noise;
   process.weights_ = std::move(weights);
   return process;
+}
+
+Posterior OnlineProcess::conditioned(std::span<const double> targets, int threads) const {
+  return {covariance_of(shape_, sites_, noise_, {}, threads), MatrixView(targets)};
 }
 
 std::vector<double> OnlineProcess::predict(MatrixView points, const Outcomes& outcomes, int threads) const {
@@ -85,14 +92,17 @@ std::vector<double> OnlineProcess::predict(MatrixView points, const Outcomes& ou
 }
 
 std::vector<double> OnlineProcess::predict_run(MatrixView points, const Outcomes& outcomes, int threads) const {
-  const bool learns = !outcomes.values.empty();
+  const bool learns = !outcomes.values.empty() && outcomes.known.back() > 0;
+  // Only its factor is needed, so any targets will do.
+  const Posterior restored = learns && !posterior_ ? conditioned(weights_, threads) : Posterior();
+  const Posterior& posterior = posterior_ ? *posterior_ : restored;
   const Correlation correlation = correlation_with(shape_, sites_);
   std::vector<double> means(points.rows());
   Matrix whitened(learns ? sites_.rows() : 0, points.rows());
   parallel_chunks(points.rows(), 2 * panel, threads, [&](std::size_t first, std::size_t count) {
     Matrix cross = correlation.at(points.row_range(first, count)).k;
     for (std::size_t i = 0; i < count; ++i) means[first + i] = dot(cross.col(i), weights_);
-    if (learns) whitened.place(posterior_.whitened(std::move(cross)), 0, first);
+    if (learns) whitened.place(posterior.whitened(std::move(cross)), 0, first);
   });
   if (learns) correct(means, covariance_of(shape_, points, noise_, whitened, threads), outcomes);
   return means;

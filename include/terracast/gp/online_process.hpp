@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -10,7 +11,7 @@ namespace terracast {
 /// What came of a run of predictions, and when each outcome became known.
 struct Outcomes {
   std::span<const double> values;      ///< One per prediction; missing if it never came.
-  std::span<const std::size_t> known;  ///< Prediction i may use the first known[i] values, which is at most i.
+  std::span<const std::size_t> known;  ///< Prediction i may use the first known[i] values, a rising count of at most i.
 };
 
 /// A zero-mean process of unit variance and unit lengths that goes on learning as it predicts. Each prediction equals
@@ -26,7 +27,7 @@ class OnlineProcess {
   /// @param noise  the variance of an observation about the process.
   /// @throws InputError if the covariance is not positive definite.
   OnlineProcess(Shape shape, Matrix sites, double noise, std::span<const double> targets, int threads);
-  /// From the weights() of an earlier one.
+  /// From the weights() of an earlier one. It factorises only when it has outcomes to learn from.
   [[nodiscard]] static OnlineProcess with_weights(Shape shape, Matrix sites, double noise, std::vector<double> weights);
 
   [[nodiscard]] const Matrix& sites() const { return sites_; }
@@ -36,12 +37,13 @@ class OnlineProcess {
   [[nodiscard]] std::vector<double> predict(MatrixView points, const Outcomes& outcomes, int threads) const;
 
  private:
+  [[nodiscard]] Posterior conditioned(std::span<const double> targets, int threads) const;
   [[nodiscard]] std::vector<double> predict_run(MatrixView points, const Outcomes& outcomes, int threads) const;
 
   Shape shape_ = Shape::matern32;
   Matrix sites_;
   double noise_ = 0;
-  Posterior posterior_;
+  std::optional<Posterior> posterior_;
   std::vector<double> weights_;
 };
 
