@@ -18,10 +18,8 @@ bool has_gaps(MatrixView values) {
   return false;
 }
 
-/// The rows that the window takes, before filling. The first and last are complete.
-SeriesView window_rows(SeriesView history, const Window& window) {
-  const SeriesView recent = history.last(window.length);
-  if (!has_gaps(recent.values)) return recent;
+/// The rows after the last gap that is too long to fill. The first and last are complete.
+SeriesView since_long_gap(SeriesView recent, const Window& window) {
   if (!recent.complete_at(recent.end())) return recent.last(0);
   std::size_t kept = 1;
   for (std::size_t count = 2; count <= recent.size() && count - kept <= window.longest_gap + 1; ++count) {
@@ -32,14 +30,16 @@ SeriesView window_rows(SeriesView history, const Window& window) {
 
 /// The window without gaps: a view of the history itself if it has none, otherwise of `repaired`.
 SeriesView filled(SeriesView history, const Window& window, Series& repaired) {
-  const SeriesView rows = window_rows(history, window);
+  const SeriesView recent = history.last(window.length);
+  const bool is_whole = !has_gaps(recent.values);
+  const SeriesView rows = is_whole ? recent : since_long_gap(recent, window);
   if (rows.size() < window.shortest) {
-    const bool cut_by_gap = rows.size() < history.last(window.length).size();
+    const bool cut_by_gap = rows.size() < recent.size();
     throw TooLittleHistory("the method needs {} of observations, but has {} up to {}{}",
                            format_duration(history.step * window.shortest), format_duration(history.step * rows.size()),
                            format_time(history.end()), cut_by_gap ? ", since a long gap" : "");
   }
-  if (!has_gaps(rows.values)) return rows;
+  if (is_whole) return rows;
   repaired = copy_of(rows);
   for (std::size_t v = 0; v < rows.values.cols(); ++v) {
     const auto absent = std::ranges::count_if(rows.values.col(v), [](double value) { return std::isnan(value); });

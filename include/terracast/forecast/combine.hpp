@@ -8,6 +8,14 @@
 /// Forecasters made of other forecasters.
 namespace terracast {
 
+/// Model::forecast() and Forecaster::fit() as functions. What a fit returns must own all that it uses.
+using Forecasting =
+    std::move_only_function<Matrix(SeriesView history, SeriesView known_future, std::size_t steps) const>;
+using Fitting = std::move_only_function<Forecasting(SeriesView history) const>;
+
+/// The forecaster that fits by a function.
+[[nodiscard]] std::unique_ptr<Forecaster> forecaster_from(Fitting fit);
+
 /// Fits and runs a forecaster on each variable alone.
 [[nodiscard]] std::unique_ptr<Forecaster> per_variable(std::unique_ptr<Forecaster> forecaster);
 

@@ -10,8 +10,6 @@
 namespace terracast::eop {
 namespace {
 
-using Settings = BlockAutoregression::Settings;
-
 // Factors on the ridge, chosen on cutoffs of 2008-2018.
 constexpr double anisotropy_penalty = 10;  // For terms that treat the two axes differently.
 constexpr double coupling_penalty = 10;    // For one complex series' weight in another.
@@ -21,9 +19,9 @@ void add_contributions(Matrix& values, std::size_t parts, double sign) {
   for (std::size_t col = parts; col < values.cols(); ++col) add_scaled(values.col(col % parts), values.col(col), sign);
 }
 
-/// Row t holds the sums of the first t values. `extra` rows are left for values yet to come.
-Matrix running_sums(MatrixView values, std::size_t extra = 0) {
-  Matrix sums(values.rows() + 1 + extra, values.cols());
+/// Row t holds the sums of the first t values.
+Matrix running_sums(MatrixView values) {
+  Matrix sums(values.rows() + 1, values.cols());
   for (std::size_t col = 0; col < values.cols(); ++col) {
     std::partial_sum(values.col(col).begin(), values.col(col).end(), sums.col(col).begin() + 1);
   }
@@ -35,41 +33,26 @@ TERRACAST_VECTORIZED void weighted_difference(std::span<double> out, std::span<c
   for (std::size_t i = 0; i < out.size(); ++i) out[i] = weights[i] * (a[i] - b[i]);
 }
 
-constexpr std::size_t tile = 3;
-
-/// Adds the tiles of A' A that reach the lower triangle. For so few columns BLAS is three times slower, as it repacks A
-/// and computes both triangles. A has a multiple of `tile` columns.
-TERRACAST_VECTORIZED void add_lower_gram(Matrix& sum, MatrixView a) {
-  for (std::size_t j = 0; j < a.cols(); j += tile) {
-    for (std::size_t i = j; i < a.cols(); i += tile) {
-      const MatrixView u = a.col_range(i, tile);
-      const MatrixView v = a.col_range(j, tile);
-      // NOLINTNEXTLINE(readability-isolate-declaration): scalars, so that they stay in registers
-      double s00 = 0, s10 = 0, s20 = 0, s01 = 0, s11 = 0, s21 = 0, s02 = 0, s12 = 0, s22 = 0;
-#pragma omp simd reduction(+ : s00, s10, s20, s01, s11, s21, s02, s12, s22)
-      for (std::size_t t = 0; t < a.rows(); ++t) {
-        s00 += u(t, 0) * v(t, 0), s10 += u(t, 1) * v(t, 0), s20 += u(t, 2) * v(t, 0);
-        s01 += u(t, 0) * v(t, 1), s11 += u(t, 1) * v(t, 1), s21 += u(t, 2) * v(t, 1);
-        s02 += u(t, 0) * v(t, 2), s12 += u(t, 1) * v(t, 2), s22 += u(t, 2) * v(t, 2);
-      }
-      for (std::size_t k = 0; const double value : {s00, s10, s20, s01, s11, s21, s02, s12, s22}) {
-        sum(i + k % tile, j + k / tile) += value;
-        ++k;
-      }
-    }
+/// Adds the strips of A' A that reach the lower triangle.
+void add_lower_gram(Matrix& sum, MatrixView a) {
+  constexpr std::size_t strip = 4;
+  for (std::size_t first = 0; first < a.cols(); first += strip) {
+    const std::size_t rest = a.cols() - first;
+    const Matrix part = narrow_cross_product(a.col_range(first, rest), a.col_range(first, std::min(strip, rest)));
+    for (std::size_t col = 0; col < part.cols(); ++col) add_scaled(sum.col(first + col).last(rest), part.col(col));
   }
 }
 
 /// The weighted cross products of [features, targets], gathered in chunks of rows that stay in cache.
-Matrix weighted_gram(MatrixView values, const Settings& settings) {
+Matrix weighted_gram(MatrixView values, const BlockSettings& settings) {
   constexpr std::size_t chunk_rows = 520;
   const auto edges = settings.edges;
   const std::size_t blocks = edges.size() - 1;
   const Matrix sums = running_sums(values);
   const std::vector<double> root_weights = fading_weights(values.rows(), 2 * settings.weight_memory);
   const std::size_t width = (blocks + 1) * values.cols();
-  Matrix chunk(chunk_rows, (width + tile - 1) / tile * tile);
-  Matrix gram(chunk.cols(), chunk.cols());
+  Matrix chunk(chunk_rows, width);
+  Matrix gram(width, width);
   for (std::size_t t = edges.back(); t < values.rows(); t += chunk_rows) {
     const std::size_t count = std::min(chunk_rows, values.rows() - t);
     for (std::size_t col = 0; col < width; ++col) {
@@ -82,16 +65,15 @@ Matrix weighted_gram(MatrixView values, const Settings& settings) {
     }
     add_lower_gram(gram, chunk.view().row_range(0, count));
   }
-  Matrix whole(width, width);
   for (std::size_t j = 0; j < width; ++j) {
-    for (std::size_t i = j; i < width; ++i) whole(i, j) = whole(j, i) = gram(i, j);
+    for (std::size_t i = j; i < width; ++i) gram(j, i) = gram(i, j);
   }
-  return whole;
+  return gram;
 }
 
 /// A complex block's 2 x 2 weights act as A z + B conj(z), at the penalty |A|^2 + anisotropy_penalty |B|^2. That
 /// couples the two parts' equations, so the unknowns are the first part's weights followed by the second's.
-void add_penalty(Matrix& normal, const Matrix& gram, std::size_t target, const Settings& settings) {
+void add_penalty(Matrix& normal, const Matrix& gram, std::size_t target, const BlockSettings& settings) {
   const std::size_t features = normal.rows() / settings.parts;
   const std::size_t width = gram.cols() - features;
   for (std::size_t re = 0; re < features; re += settings.parts) {
@@ -111,7 +93,7 @@ void add_penalty(Matrix& normal, const Matrix& gram, std::size_t target, const S
 }
 
 /// The weights of the series that starts at column `target`.
-void solve_for(std::size_t target, const Matrix& gram, const Settings& settings, Matrix& weights) {
+void solve_for(std::size_t target, const Matrix& gram, const BlockSettings& settings, Matrix& weights) {
   const std::size_t features = weights.rows();
   const MatrixView of_features = gram.view().row_range(0, features);
   Matrix normal(settings.parts * features, settings.parts * features);
@@ -129,9 +111,37 @@ void solve_for(std::size_t target, const Matrix& gram, const Settings& settings,
   }
 }
 
-}  // namespace
+/// The places of two running sums, whose difference is a block's.
+struct Block {
+  std::size_t start;
+  std::size_t end;
+};
 
-BlockAutoregression::BlockAutoregression(Matrix values, const Settings& settings)
+/// The newest blocks come last, so that the processor can start on a day before it has finished the one before.
+void weigh_blocks(std::span<const double> sums, std::span<const Block> blocks, MatrixView weights,
+                  std::span<double> row) {
+  for (std::size_t col = 0; col < row.size(); ++col) {
+    double total = 0;
+    for (std::size_t i = blocks.size(); i-- > 0;)
+      total += weights(i, col) * (sums[blocks[i].end] - sums[blocks[i].start]);
+    row[col] = total;
+  }
+}
+
+class BlockModel final : public Model {
+ public:
+  BlockModel(Matrix values, const BlockSettings& settings);
+  [[nodiscard]] Matrix forecast(SeriesView history, SeriesView known_future, std::size_t steps) const override;
+
+ private:
+  void condition(Matrix& row, MatrixView known) const;
+
+  BlockSettings settings_;
+  Matrix weights_;     ///< Row m j + u, column v: of the sum of column u over block j, in column v.
+  Matrix covariance_;  ///< Of the one-day errors, up to a factor.
+};
+
+BlockModel::BlockModel(Matrix values, const BlockSettings& settings)
     : settings_(settings), weights_((settings.edges.size() - 1) * values.cols(), values.cols()) {
   add_contributions(values, settings.parts, -1);
   const Matrix gram = weighted_gram(values, settings);
@@ -146,7 +156,7 @@ BlockAutoregression::BlockAutoregression(Matrix values, const Settings& settings
 }
 
 /// Conditions on one known value at a time.
-void BlockAutoregression::condition(Matrix& row, MatrixView known) const {
+void BlockModel::condition(Matrix& row, MatrixView known) const {
   Matrix covariance = covariance_;
   for (std::size_t k = 0; k < row.cols(); ++k) {
     if (std::isnan(known(0, k))) continue;
@@ -159,31 +169,48 @@ void BlockAutoregression::condition(Matrix& row, MatrixView known) const {
   }
 }
 
-Matrix BlockAutoregression::extend(Matrix recent, MatrixView known, std::size_t steps) const {
-  const std::size_t width = recent.cols();
+Matrix BlockModel::forecast(SeriesView history, SeriesView known_future, std::size_t steps) const {
+  Matrix recent(history.last(settings_.edges.back()).values);
   add_contributions(recent, settings_.parts, -1);
-  Matrix sums = running_sums(recent, steps);
+  const std::size_t width = recent.cols();
+  Matrix sums(width, recent.rows() + 1 + steps);  // Column t holds the sums of the first t rows.
+  sums.place(transposed(running_sums(recent)), 0);
+  std::vector<Block> blocks;
+  for (std::size_t row = 0; row < weights_.rows(); ++row) {
+    const auto offset = [&](std::size_t edge) { return (recent.rows() - settings_.edges[edge]) * width + row % width; };
+    blocks.emplace_back(offset(row / width + 1), offset(row / width));
+  }
   Matrix result(steps, width);
   Matrix row(1, width);
-  std::vector<double> block_sums(weights_.rows());
   for (std::size_t step = 0; step < steps; ++step) {
-    const std::size_t t = recent.rows() + step;
-    for (std::size_t block = 0; block + 1 < settings_.edges.size(); ++block) {
-      for (std::size_t col = 0; col < width; ++col) {
-        block_sums[block * width + col] =
-            sums(t - settings_.edges[block], col) - sums(t - settings_.edges[block + 1], col);
-      }
-    }
-    for (std::size_t col = 0; col < width; ++col) row(0, col) = dot(block_sums, weights_.col(col));
-    if (step < known.rows()) {
+    weigh_blocks(sums.values().subspan(step * width), blocks, weights_, row.values());
+    if (step < known_future.size()) {
       add_contributions(row, settings_.parts, 1);
-      condition(row, known.row_range(step, 1));
+      condition(row, known_future.values.row_range(step, 1));
       add_contributions(row, settings_.parts, -1);
     }
-    for (std::size_t col = 0; col < width; ++col) sums(t + 1, col) = sums(t, col) + (result(step, col) = row(0, col));
+    const std::size_t t = recent.rows() + step;
+    for (std::size_t col = 0; col < width; ++col) sums(col, t + 1) = sums(col, t) + (result(step, col) = row(0, col));
   }
   add_contributions(result, settings_.parts, 1);
   return result;
+}
+
+class BlockAutoregression final : public Forecaster {
+ public:
+  explicit BlockAutoregression(const BlockSettings& settings) : settings_(settings) {}
+  [[nodiscard]] std::unique_ptr<Model> fit(SeriesView history) const override {
+    return std::make_unique<BlockModel>(Matrix(history.values), settings_);
+  }
+
+ private:
+  BlockSettings settings_;
+};
+
+}  // namespace
+
+std::unique_ptr<Forecaster> block_autoregression(const BlockSettings& settings) {
+  return std::make_unique<BlockAutoregression>(settings);
 }
 
 }  // namespace terracast::eop

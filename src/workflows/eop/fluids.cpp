@@ -3,48 +3,27 @@
 #include <algorithm>
 
 #include "terracast/core/vectorized.hpp"
+#include "terracast/forecast/combine.hpp"
 #include "terracast/workflows/eop/angular_momentum.hpp"
 #include "terracast/workflows/eop/pole.hpp"
 
 namespace terracast::eop {
 namespace {
 
-class AidedModel final : public Model {
- public:
-  explicit AidedModel(std::unique_ptr<Model> model) : model_(std::move(model)) {}
-
-  [[nodiscard]] Matrix forecast(SeriesView history, SeriesView known_future, std::size_t steps) const override {
-    Time base = history.end();
-    while (base > history.start && !history.complete_at(base)) base -= one_day;
-    const SeriesView pending = history.last(static_cast<std::size_t>((history.end() - base) / one_day));
-    const Series known = known_future.size() == 0 ? copy_of(pending) : spliced(pending, known_future);
-    Matrix path = model_->forecast(history.until(base), known, pending.size() + steps);
-    // If the orientation has a gap among the pending days, the path misses the last observation.
-    for (std::size_t col = 0; col < path.cols() && pending.size() > 0; ++col) {
-      const double miss = pending.values.col(col).back() - path(pending.size() - 1, col);
-      for (double& value : path.col(col)) value += miss;
-    }
-    return Matrix(path.view().last_rows(steps));
+/// Starts from the last day with every column.
+Matrix aided_forecast(const Model& model, SeriesView history, SeriesView known_future, std::size_t steps) {
+  Time base = history.end();
+  while (base > history.start && !history.complete_at(base)) base -= one_day;
+  const SeriesView pending = history.last(static_cast<std::size_t>((history.end() - base) / one_day));
+  const Series known = known_future.size() == 0 ? copy_of(pending) : spliced(pending, known_future);
+  Matrix path = model.forecast(history.until(base), known, pending.size() + steps);
+  // If the orientation has a gap among the pending days, the path misses the last observation.
+  for (std::size_t col = 0; col < path.cols() && pending.size() > 0; ++col) {
+    const double miss = pending.values.col(col).back() - path(pending.size() - 1, col);
+    for (double& value : path.col(col)) value += miss;
   }
-
- private:
-  std::unique_ptr<Model> model_;
-};
-
-class WithFluids final : public Forecaster {
- public:
-  WithFluids(std::unique_ptr<Forecaster> aided, std::unique_ptr<Forecaster> alone)
-      : aided_(std::move(aided)), alone_(std::move(alone)) {}
-
-  [[nodiscard]] std::unique_ptr<Model> fit(SeriesView history) const override {
-    const auto base = last_aided_day(history);
-    return base ? std::make_unique<AidedModel>(aided_->fit(history.until(*base))) : alone_->fit(history);
-  }
-
- private:
-  std::unique_ptr<Forecaster> aided_;
-  std::unique_ptr<Forecaster> alone_;
-};
+  return Matrix(path.view().last_rows(steps));
+}
 
 }  // namespace
 
@@ -89,7 +68,14 @@ std::optional<Time> last_aided_day(SeriesView history) {
 }
 
 std::unique_ptr<Forecaster> with_fluids(std::unique_ptr<Forecaster> aided, std::unique_ptr<Forecaster> alone) {
-  return std::make_unique<WithFluids>(std::move(aided), std::move(alone));
+  return forecaster_from([aided = std::move(aided), alone = std::move(alone)](SeriesView training) {
+    const auto base = last_aided_day(training);
+    return [is_aided = base.has_value(), model = base ? aided->fit(training.until(*base)) : alone->fit(training)](
+               SeriesView history, SeriesView known_future, std::size_t steps) {
+      return is_aided ? aided_forecast(*model, history, known_future, steps)
+                      : model->forecast(history, known_future, steps);
+    };
+  });
 }
 
 }  // namespace terracast::eop

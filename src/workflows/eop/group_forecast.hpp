@@ -1,16 +1,10 @@
 #pragma once
 
+#include "occasions.hpp"
 #include "terracast/evaluate/backtest.hpp"
 #include "terracast/workflows/eop/eop.hpp"
 
 namespace terracast::eop {
-
-/// What was at hand at one cutoff.
-struct Occasion {
-  Time cutoff;
-  const Orientation* as_issued = nullptr;  ///< The latest observations, if they were revised since.
-  const Orientation* predicted = nullptr;  ///< The IERS's predictions.
-};
 
 struct Run {
   MethodSettings settings{};

@@ -5,7 +5,7 @@
 
 #include "denoising.hpp"
 #include "excitation.hpp"
-#include "harmonic_trend.hpp"
+#include "liouville.hpp"
 #include "nutation.hpp"
 #include "terracast/core/error.hpp"
 #include "terracast/forecast/autoregression.hpp"
@@ -13,21 +13,26 @@
 #include "terracast/forecast/wavelet_network.hpp"
 #include "terracast/forecast/window.hpp"
 #include "terracast/workflows/eop/pole.hpp"
+#include "wobble_fit.hpp"
 
 namespace terracast::eop {
 namespace {
 
 using Made = std::unique_ptr<Forecaster>;
 
-Made ar() { return per_variable(std::make_unique<Autoregression>(60)); }
-Made mar() { return std::make_unique<Autoregression>(30); }
+constexpr std::size_t longest_lag = 60;  // Days, in any model of what the wobbles leave.
 
-Made ls_ar(const MethodSettings& s) { return harmonic_trend(s, TrendFit::least_squares, ar()); }
-Made ls_mar(const MethodSettings& s) { return harmonic_trend(s, TrendFit::least_squares, mar()); }
-Made pso_ffrls_ar(const MethodSettings& s) { return harmonic_trend(s, TrendFit::pso_ffrls, ar()); }
-Made pso_ffrls_mar(const MethodSettings& s) { return harmonic_trend(s, TrendFit::pso_ffrls, mar()); }
+Made with_ar(TrendFit fit) {
+  return detrended(std::move(fit), longest_lag, per_variable(std::make_unique<Autoregression>(longest_lag)));
+}
+Made with_mar(TrendFit fit) { return detrended(std::move(fit), longest_lag, std::make_unique<Autoregression>(30)); }
+
+Made ls_ar(const MethodSettings& s) { return with_ar(least_squares_wobbles(s)); }
+Made ls_mar(const MethodSettings& s) { return with_mar(least_squares_wobbles(s)); }
+Made pso_ffrls_ar(const MethodSettings& s) { return with_ar(pso_ffrls_wobbles(s)); }
+Made pso_ffrls_mar(const MethodSettings& s) { return with_mar(pso_ffrls_wobbles(s)); }
 Made ls_wnn(const MethodSettings& s) {
-  return harmonic_trend(s, TrendFit::least_squares, per_variable(std::make_unique<WaveletNetwork>(s.seed)));
+  return detrended(least_squares_wobbles(s), longest_lag, per_variable(std::make_unique<WaveletNetwork>(s.seed)));
 }
 Made wd_ls_wnn(const MethodSettings& s) { return on_denoised(ls_wnn(s)); }
 
@@ -37,15 +42,16 @@ Made auto_pole(const MethodSettings& s) { return blend(pole_excitation(s.window,
 Made auto_aided_pole(const MethodSettings& s) {
   return blend(pole_excitation(s.window, true), on_first_variables(2, ls_mar(s)), 0.25, 180);
 }
-Made auto_ut1(const MethodSettings& s) { return ut1_excitation(s.window); }
+Made auto_ut1(const MethodSettings& s) { return ut1_excitation(s.window, false); }
+Made auto_aided_ut1(const MethodSettings& s) { return ut1_excitation(s.window, true); }
 Made auto_nutation(const MethodSettings& s) { return free_core_nutation(s.window); }
-Made ls_ar_ut1(const MethodSettings& s) { return on_daily_changes(ls_ar({s.window - 1, s.seed})); }
+Made ls_ar_ut1(const MethodSettings& s) { return on_excitation(1, longest_lag, ls_ar({s.window - 1, s.seed})); }
 
 // Large errors come in spells of years. On cutoffs of 2002-2018, twenty years of them give better intervals than ten.
-constexpr Calibration long_memory{.stride = 15, .memory = 7300, .short_memory = 2555, .recent = 730};
+constexpr Calibration long_memory{.stride = 15, .memory = 7300, .short_memory = 2555, .recent = 1825};
 
 constexpr std::array all{
-    Method{"auto", 1095, auto_pole, auto_ut1, auto_nutation, auto_aided_pole, auto_ut1, long_memory},
+    Method{"auto", 1095, auto_pole, auto_ut1, auto_nutation, auto_aided_pole, auto_aided_ut1, long_memory},
     Method{"pso-ffrls-mar", 180, pso_ffrls_mar},
     Method{"pso-ffrls-ar", 180, pso_ffrls_ar},
     Method{"ls-mar", 180, ls_mar},

@@ -1,36 +1,46 @@
 #pragma once
 
-#include <optional>
+#include <limits>
+#include <memory>
 #include <span>
 
-#include "terracast/core/matrix.hpp"
 #include "terracast/stats/least_squares.hpp"
+#include "trend.hpp"
 
 namespace terracast::eop {
 
-/// Fits a constant and periodic terms to daily values, with weights that fade with age.
+/// Fits a trend to daily values by weighted least squares. Copies share the factored design.
 class SeasonalFit {
  public:
+  /// All lengths are in days.
   struct Settings {
-    std::span<const double> periods;  ///< Days, as are the memories.
-    double memory = 0;
-    double line_memory = 0;  ///< Unless 0, there is a line too, which is refitted on this shorter memory.
+    std::span<const double> periods;
+    bool has_line = false;                                    ///< Or else only a constant.
+    double memory = std::numeric_limits<double>::infinity();  ///< The age at which a weight has faded to 1/e.
+    double line_memory = 0;  ///< Unless 0, the line is fitted again on this shorter memory.
+    /// Unless 0, the weights fall to zero over this span at each end. Where a series wanders, a sharp end leaks its
+    /// last level into the waves.
+    double taper = 0;
   };
 
-  /// Factors the design for series of `usual_rows`; other lengths work too, more slowly.
+  /// Factors the design for series of this many rows; other lengths work too, more slowly.
   SeasonalFit(const Settings& settings, std::size_t usual_rows);
 
-  /// Subtracts the fit from each column, and returns its coefficients.
-  [[nodiscard]] Matrix remove_from(Matrix& values) const;
+  [[nodiscard]] Trend operator()(SeriesView history) const;
 
-  /// The terms on `count` days, from day `first` of the fitted series.
-  [[nodiscard]] static Matrix design(const Settings& settings, double first, std::size_t count);
+  /// The same fit, factored for this many rows.
+  [[nodiscard]] SeasonalFit for_rows(std::size_t rows) const;
+  /// Of all terms at once, for the usual rows.
+  [[nodiscard]] const LeastSquares& solver() const { return *all_terms_; }
 
  private:
+  [[nodiscard]] Matrix coefficients_of(MatrixView values) const;
+
   Settings settings_;
-  Matrix design_;
-  LeastSquares all_terms_;
-  std::optional<LeastSquares> line_;
+  std::size_t rows_;
+  std::shared_ptr<const LeastSquares> all_terms_;
+  std::shared_ptr<const LeastSquares> line_;
+  Matrix line_of_terms_;  ///< What `line_` makes of each term.
 };
 
 }  // namespace terracast::eop
