@@ -105,10 +105,17 @@ AutoregressiveModel::AutoregressiveModel(MatrixView values, std::size_t highest_
 }
 
 double AutoregressiveModel::next(MatrixView past, std::size_t variable) const {
+  // The newest lag comes last, so that the processor can start on a step before it has finished the one before.
+  const auto weights = coefficients_.col(variable);
+  const std::size_t m = past.cols();
+  const std::size_t lags = order();
   double sum = 0;
-  std::size_t row = 0;
-  for (std::size_t lag = 1; row < coefficients_.rows(); ++lag) {
-    for (std::size_t u = 0; u < past.cols(); ++u) sum += coefficients_(row++, variable) * past(past.rows() - lag, u);
+  for (std::size_t u = 0; u < m; ++u) {
+    const auto values = past.col(u);
+    double part = 0;
+    for (std::size_t end = weights.size(), t = values.size() - lags; end > 0; end -= m)
+      part += weights[end - m + u] * values[t++];
+    sum += part;
   }
   return sum;
 }

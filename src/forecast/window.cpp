@@ -22,7 +22,9 @@ bool has_gaps(MatrixView values) {
 SeriesView since_long_gap(SeriesView recent, const Window& window) {
   if (!recent.complete_at(recent.end())) return recent.last(0);
   std::size_t kept = 1;
-  for (std::size_t count = 2; count <= recent.size() && count - kept <= window.longest_gap + 1; ++count) {
+  constexpr std::size_t run = 128;  // Whole runs are passed over at once.
+  while (kept + run <= recent.size() && !has_gaps(recent.last(kept + run).first(run).values)) kept += run;
+  for (std::size_t count = kept + 1; count <= recent.size() && count - kept <= window.longest_gap + 1; ++count) {
     if (recent.complete_at(recent.time(recent.size() - count))) kept = count;
   }
   return recent.last(kept);
@@ -39,7 +41,7 @@ SeriesView filled(SeriesView history, const Window& window, Series& repaired) {
                            format_duration(history.step * window.shortest), format_duration(history.step * rows.size()),
                            format_time(history.end()), cut_by_gap ? ", since a long gap" : "");
   }
-  if (is_whole) return rows;
+  if (is_whole || !has_gaps(rows.values)) return rows;
   repaired = copy_of(rows);
   for (std::size_t v = 0; v < rows.values.cols(); ++v) {
     const auto absent = std::ranges::count_if(rows.values.col(v), [](double value) { return std::isnan(value); });

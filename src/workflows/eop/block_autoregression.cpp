@@ -1,8 +1,10 @@
 #include "block_autoregression.hpp"
 
 #include <cmath>
+#include <cstring>
 #include <numeric>
 
+#include "terracast/core/lanes.hpp"
 #include "terracast/core/linalg.hpp"
 #include "terracast/core/vectorized.hpp"
 #include "terracast/forecast/harmonics.hpp"
@@ -117,14 +119,19 @@ struct Block {
   std::size_t end;
 };
 
-/// The newest blocks come last, so that the processor can start on a day before it has finished the one before.
-void weigh_blocks(std::span<const double> sums, std::span<const Block> blocks, MatrixView weights,
-                  std::span<double> row) {
-  for (std::size_t col = 0; col < row.size(); ++col) {
-    double total = 0;
-    for (std::size_t i = blocks.size(); i-- > 0;)
-      total += weights(i, col) * (sums[blocks[i].end] - sums[blocks[i].start]);
-    row[col] = total;
+/// One day's prediction. The newest blocks come last, so that the processor can start on a day before it has finished
+/// the one before.
+/// @param weights  a column for each block, and whole `lanes` of rows, as `out` has.
+TERRACAST_VECTORIZED void weigh_blocks(std::span<const double> sums, std::span<const Block> blocks, const Matrix& weights,
+                                       std::span<double> out) {
+  for (std::size_t first = 0; first < out.size(); first += lanes) {
+    Lanes total{};
+    for (std::size_t i = blocks.size(); i-- > 0;) {
+      Lanes weight;
+      std::memcpy(&weight, &weights.col(i)[first], sizeof weight);
+      total += weight * (sums[blocks[i].end] - sums[blocks[i].start]);
+    }
+    std::memcpy(&out[first], &total, sizeof total);
   }
 }
 
@@ -134,29 +141,33 @@ class BlockModel final : public Model {
   [[nodiscard]] Matrix forecast(SeriesView history, SeriesView known_future, std::size_t steps) const override;
 
  private:
-  void condition(Matrix& row, MatrixView known) const;
+  void condition(std::span<double> day, MatrixView known) const;
 
   BlockSettings settings_;
-  Matrix weights_;     ///< Row m j + u, column v: of the sum of column u over block j, in column v.
+  Matrix weights_;  ///< Row v, column m j + u: of the sum of series column u over block j, in v. Padded with zeros.
   Matrix covariance_;  ///< Of the one-day errors, up to a factor.
 };
 
-BlockModel::BlockModel(Matrix values, const BlockSettings& settings)
-    : settings_(settings), weights_((settings.edges.size() - 1) * values.cols(), values.cols()) {
+BlockModel::BlockModel(Matrix values, const BlockSettings& settings) : settings_(settings) {
+  const std::size_t width = values.cols();
   add_contributions(values, settings.parts, -1);
   const Matrix gram = weighted_gram(values, settings);
-  for (std::size_t target = 0; target < values.cols(); target += settings.parts)
-    solve_for(target, gram, settings, weights_);
+  Matrix weights(gram.rows() - width, width);
+  for (std::size_t target = 0; target < width; target += settings.parts) solve_for(target, gram, settings, weights);
+  weights_ = Matrix((width + lanes - 1) / lanes * lanes, weights.rows());
+  weights_.place(transposed(weights), 0);
 
-  Matrix errors(gram.rows(), values.cols());  // As combinations of [features, targets].
-  errors.place(weights_, 0);
-  for (std::size_t col = 0; col < errors.cols(); ++col) errors(weights_.rows() + col, col) = -1;
+  Matrix errors(gram.rows(), width);  // As combinations of [features, targets].
+  errors.place(weights, 0);
+  for (std::size_t col = 0; col < width; ++col) errors(weights.rows() + col, col) = -1;
   add_contributions(errors, settings.parts, 1);
   covariance_ = cross_product(errors, product(gram, errors));
 }
 
 /// Conditions on one known value at a time.
-void BlockModel::condition(Matrix& row, MatrixView known) const {
+void BlockModel::condition(std::span<double> day, MatrixView known) const {
+  Matrix row(MatrixView(day.data(), 1, day.size(), 1));
+  add_contributions(row, settings_.parts, 1);
   Matrix covariance = covariance_;
   for (std::size_t k = 0; k < row.cols(); ++k) {
     if (std::isnan(known(0, k))) continue;
@@ -167,6 +178,8 @@ void BlockModel::condition(Matrix& row, MatrixView known) const {
     }
     row(0, k) = known(0, k);
   }
+  add_contributions(row, settings_.parts, -1);
+  std::ranges::copy(row.values(), day.begin());
 }
 
 Matrix BlockModel::forecast(SeriesView history, SeriesView known_future, std::size_t steps) const {
@@ -176,21 +189,17 @@ Matrix BlockModel::forecast(SeriesView history, SeriesView known_future, std::si
   Matrix sums(width, recent.rows() + 1 + steps);  // Column t holds the sums of the first t rows.
   sums.place(transposed(running_sums(recent)), 0);
   std::vector<Block> blocks;
-  for (std::size_t row = 0; row < weights_.rows(); ++row) {
-    const auto offset = [&](std::size_t edge) { return (recent.rows() - settings_.edges[edge]) * width + row % width; };
-    blocks.emplace_back(offset(row / width + 1), offset(row / width));
+  for (std::size_t j = 0; j + 1 < settings_.edges.size(); ++j) {
+    const auto place = [&](std::size_t edge) { return (recent.rows() - settings_.edges[edge]) * width; };
+    for (std::size_t col = 0; col < width; ++col) blocks.emplace_back(place(j + 1) + col, place(j) + col);
   }
   Matrix result(steps, width);
-  Matrix row(1, width);
+  std::vector<double> day(weights_.rows());
   for (std::size_t step = 0; step < steps; ++step) {
-    weigh_blocks(sums.values().subspan(step * width), blocks, weights_, row.values());
-    if (step < known_future.size()) {
-      add_contributions(row, settings_.parts, 1);
-      condition(row, known_future.values.row_range(step, 1));
-      add_contributions(row, settings_.parts, -1);
-    }
+    weigh_blocks(sums.values().subspan(step * width), blocks, weights_, day);
+    if (step < known_future.size()) condition(std::span(day).first(width), known_future.values.row_range(step, 1));
     const std::size_t t = recent.rows() + step;
-    for (std::size_t col = 0; col < width; ++col) sums(col, t + 1) = sums(col, t) + (result(step, col) = row(0, col));
+    for (std::size_t col = 0; col < width; ++col) sums(col, t + 1) = sums(col, t) + (result(step, col) = day[col]);
   }
   add_contributions(result, settings_.parts, 1);
   return result;

@@ -9,6 +9,7 @@
 #include "provisional.hpp"
 #include "rotation.hpp"
 #include "terracast/core/error.hpp"
+#include "terracast/core/parallel.hpp"
 #include "terracast/forecast/combine.hpp"
 #include "terracast/workflows/eop/pole.hpp"
 
@@ -133,11 +134,11 @@ std::vector<Forecast> GroupForecast::by(const Method& method, const Run& run) co
     }
     std::ranges::move(backtest(*made, series, plan), std::back_inserter(forecasts));
   }
-  for (std::size_t i = 0; i < forecasts.size(); ++i) {
+  parallel_for(forecasts.size(), run.threads, [&](std::size_t i) {
     const bool used_first_days =
         run.first_days && method.aided(group_) != nullptr && starts_[i].first_days.values.rows() > 0;
     finish(forecasts[i], starts_[i], used_first_days, run.level);
-  }
+  });
   return forecasts;
 }
 
