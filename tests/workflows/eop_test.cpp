@@ -65,6 +65,15 @@ TEST_P(EveryMethod, IsBlindToTheFutureBitForBit) {
   }
 }
 
+// The past forecasts behind the intervals do this.
+TEST_P(EveryMethod, ForecastsFromACutoffAfterItsFit) {
+  const Series truth = wobble(2230, 1e-6);
+  const auto model = named(methods(), GetParam()).make({})->fit(position(truth).first(2000));
+  const Matrix forecast = model->forecast(position(truth).first(2200), {}, 30);
+  const double tolerance = GetParam() == "wd-ls-wnn" ? 0.01 : 0.001;
+  for (const std::size_t axis : {0U, 1U}) EXPECT_NEAR(forecast(29, axis), truth.values(2229, axis), tolerance);
+}
+
 INSTANTIATE_TEST_SUITE_P(Eop, EveryMethod, testing::ValuesIn(names_of(methods())));
 
 TEST(Eop, ProvisionalLastDaysWidenTheInterval) {

@@ -4,6 +4,7 @@
 
 #include "block_autoregression.hpp"
 #include "liouville.hpp"
+#include "local_line.hpp"
 #include "seasonal_fit.hpp"
 
 namespace terracast::eop {
@@ -19,14 +20,16 @@ constexpr std::array<std::size_t, 16> year_blocks{0, 1, 2, 3, 4, 5, 6, 8, 11, 15
 struct Recipe {
   SeasonalFit::Settings seasons;
   BlockSettings rest;
+  double line_memory = 0;  ///< Days. Unless 0, the line is fitted again on this shorter memory.
 };
 
-// Chosen on cutoffs before 2019. The mean pole wanders faster than the seasons change.
+// Chosen on cutoffs before 2019.
+constexpr double mean_pole_memory = 800;  // It wanders faster than the seasons change.
 constexpr SeasonalFit::Settings pole_seasons{
-    .periods = pole_periods, .has_line = true, .memory = 4000, .line_memory = 800};
-constexpr Recipe pole_alone{pole_seasons, {.parts = 2, .edges = fine_blocks, .ridge = 5e-4, .weight_memory = 2500}};
+    .periods = pole_periods, .has_line = true, .memory = 4000};
+constexpr Recipe pole_alone{pole_seasons, {.parts = 2, .edges = fine_blocks, .ridge = 5e-4, .weight_memory = 2500}, mean_pole_memory};
 constexpr Recipe pole_with_fluids{pole_seasons,
-                                  {.parts = 2, .edges = coarse_blocks, .ridge = 2e-3, .weight_memory = 5000}};
+                                  {.parts = 2, .edges = coarse_blocks, .ridge = 2e-3, .weight_memory = 5000}, mean_pole_memory};
 constexpr Recipe ut1_alone{{.periods = ut1_periods, .memory = 20'000, .taper = 730},
                            {.parts = 1, .edges = year_blocks, .ridge = 5e-5, .weight_memory = 5000}};
 constexpr Recipe ut1_with_fluids{{.periods = std::span(ut1_periods).first(3), .memory = 20'000},
@@ -34,8 +37,10 @@ constexpr Recipe ut1_with_fluids{{.periods = std::span(ut1_periods).first(3), .m
 
 std::unique_ptr<Forecaster> made_to(const Recipe& recipe, std::size_t window) {
   const std::size_t lookback = recipe.rest.edges.back();
+  auto of_rest = block_autoregression(recipe.rest);
+  if (recipe.line_memory > 0) of_rest = around_local_line(recipe.line_memory, window, lookback, std::move(of_rest));
   return on_excitation(recipe.rest.parts, lookback,
-                       detrended(SeasonalFit(recipe.seasons, window - 1), lookback, block_autoregression(recipe.rest)));
+                       detrended(SeasonalFit(recipe.seasons, window - 1), lookback, std::move(of_rest)));
 }
 
 }  // namespace

@@ -59,10 +59,7 @@ std::unique_ptr<Forecaster> local_terms() {
     const SeriesView recent = training.last(local_days);
     return [fit, of_rest = AutoregressiveModel((*fit)(recent).removed_from(recent).values, highest_order)](
                SeriesView history, SeriesView /*known_future*/, std::size_t steps) {
-      const Trend local = (*fit)(history.last(local_days));
-      Matrix result = of_rest.forecast(local.removed_from(history.last(highest_order)), {}, steps);
-      local.add_to(result, history.end() + one_day);
-      return result;
+      return (*fit)(history.last(local_days)).forecast(of_rest, history.last(highest_order), {}, steps);
     };
   });
 }

@@ -17,7 +17,6 @@ class SeasonalFit {
     std::span<const double> periods;
     bool has_line = false;                                    ///< Or else only a constant.
     double memory = std::numeric_limits<double>::infinity();  ///< The age at which a weight has faded to 1/e.
-    double line_memory = 0;  ///< Unless 0, the line is fitted again on this shorter memory.
     /// Unless 0, the weights fall to zero over this span at each end. Where a series wanders, a sharp end leaks its
     /// last level into the waves.
     double taper = 0;
@@ -30,17 +29,13 @@ class SeasonalFit {
 
   /// The same fit, factored for this many rows.
   [[nodiscard]] SeasonalFit for_rows(std::size_t rows) const;
-  /// Of all terms at once, for the usual rows.
-  [[nodiscard]] const LeastSquares& solver() const { return *all_terms_; }
+  /// For the usual rows.
+  [[nodiscard]] const LeastSquares& solver() const { return *solver_; }
 
  private:
-  [[nodiscard]] Matrix coefficients_of(MatrixView values) const;
-
   Settings settings_;
   std::size_t rows_;
-  std::shared_ptr<const LeastSquares> all_terms_;
-  std::shared_ptr<const LeastSquares> line_;
-  Matrix line_of_terms_;  ///< What `line_` makes of each term.
+  std::shared_ptr<const LeastSquares> solver_;
 };
 
 }  // namespace terracast::eop

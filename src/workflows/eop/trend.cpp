@@ -59,16 +59,19 @@ Series Trend::removed_from(SeriesView series) const {
   return residual;
 }
 
+Matrix Trend::forecast(const Model& of_residual, SeriesView history, SeriesView known_future, std::size_t steps) const {
+  Matrix result = of_residual.forecast(removed_from(history), removed_from(known_future), steps);
+  add_to(result, history.end() + one_day, 1);
+  return result;
+}
+
 std::unique_ptr<Forecaster> detrended(TrendFit fit, std::size_t lookback, std::unique_ptr<Forecaster> of_residual) {
   return forecaster_from([fit = std::move(fit), lookback, of_residual = std::move(of_residual)](SeriesView training) {
     Trend trend = fit(training);
     auto model = of_residual->fit(trend.removed_from(training));
     return [trend = std::move(trend), lookback, model = std::move(model)](SeriesView history, SeriesView known_future,
                                                                           std::size_t steps) {
-      Matrix result =
-          model->forecast(trend.removed_from(history.last(lookback)), trend.removed_from(known_future), steps);
-      trend.add_to(result, history.end() + one_day);
-      return result;
+      return trend.forecast(*model, history.last(lookback), known_future, steps);
     };
   });
 }
