@@ -122,8 +122,8 @@ struct Block {
 /// One day's prediction. The newest blocks come last, so that the processor can start on a day before it has finished
 /// the one before.
 /// @param weights  a column for each block, and whole `lanes` of rows, as `out` has.
-TERRACAST_VECTORIZED void weigh_blocks(std::span<const double> sums, std::span<const Block> blocks, const Matrix& weights,
-                                       std::span<double> out) {
+TERRACAST_VECTORIZED void weigh_blocks(std::span<const double> sums, std::span<const Block> blocks,
+                                       const Matrix& weights, std::span<double> out) {
   for (std::size_t first = 0; first < out.size(); first += lanes) {
     Lanes total{};
     for (std::size_t i = blocks.size(); i-- > 0;) {
@@ -144,7 +144,7 @@ class BlockModel final : public Model {
   void condition(std::span<double> day, MatrixView known) const;
 
   BlockSettings settings_;
-  Matrix weights_;  ///< Row v, column m j + u: of the sum of series column u over block j, in v. Padded with zeros.
+  Matrix weights_;     ///< Row v, column m j + u: of the sum of series column u over block j, in v. Padded with zeros.
   Matrix covariance_;  ///< Of the one-day errors, up to a factor.
 };
 

@@ -25,11 +25,11 @@ struct Recipe {
 
 // Chosen on cutoffs before 2019.
 constexpr double mean_pole_memory = 800;  // It wanders faster than the seasons change.
-constexpr SeasonalFit::Settings pole_seasons{
-    .periods = pole_periods, .has_line = true, .memory = 4000};
-constexpr Recipe pole_alone{pole_seasons, {.parts = 2, .edges = fine_blocks, .ridge = 5e-4, .weight_memory = 2500}, mean_pole_memory};
-constexpr Recipe pole_with_fluids{pole_seasons,
-                                  {.parts = 2, .edges = coarse_blocks, .ridge = 2e-3, .weight_memory = 5000}, mean_pole_memory};
+constexpr SeasonalFit::Settings pole_seasons{.periods = pole_periods, .has_line = true, .memory = 4000};
+constexpr Recipe pole_alone{
+    pole_seasons, {.parts = 2, .edges = fine_blocks, .ridge = 5e-4, .weight_memory = 2500}, mean_pole_memory};
+constexpr Recipe pole_with_fluids{
+    pole_seasons, {.parts = 2, .edges = coarse_blocks, .ridge = 2e-3, .weight_memory = 5000}, mean_pole_memory};
 constexpr Recipe ut1_alone{{.periods = ut1_periods, .memory = 20'000, .taper = 730},
                            {.parts = 1, .edges = year_blocks, .ridge = 5e-5, .weight_memory = 5000}};
 constexpr Recipe ut1_with_fluids{{.periods = std::span(ut1_periods).first(3), .memory = 20'000},

@@ -35,7 +35,8 @@ class LineFit {
 };
 
 /// For a training history from which the line has been removed.
-std::unique_ptr<Forecaster> kept_up_to_date(std::shared_ptr<const LineFit> fit, std::unique_ptr<Forecaster> forecaster) {
+std::unique_ptr<Forecaster> kept_up_to_date(std::shared_ptr<const LineFit> fit,
+                                            std::unique_ptr<Forecaster> forecaster) {
   return forecaster_from([fit = std::move(fit), forecaster = std::move(forecaster)](SeriesView training) {
     return [fit, covariance = fit->covariance(training.size()), fitted = training.end(),
             model = forecaster->fit(training)](SeriesView history, SeriesView known_future, std::size_t steps) {

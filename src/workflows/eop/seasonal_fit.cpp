@@ -21,7 +21,8 @@ SeasonalFit::SeasonalFit(const Settings& settings, std::size_t usual_rows) : set
   Matrix design = harmonic_design(settings.periods, 0, rows_);
   const std::size_t first = settings.has_line ? 0 : 1;  // Without a line, the constant takes its column.
   std::ranges::fill(design.col(first), 1.0);
-  solver_ = std::make_shared<LeastSquares>(design.view().col_range(first, design.cols() - first), weights_of(settings, rows_));
+  solver_ = std::make_shared<LeastSquares>(design.view().col_range(first, design.cols() - first),
+                                           weights_of(settings, rows_));
 }
 
 Trend SeasonalFit::operator()(SeriesView history) const {
