@@ -6,6 +6,7 @@
 #include "terracast/core/error.hpp"
 #include "terracast/core/vectorized.hpp"
 #include "terracast/learn/stored.hpp"
+#include "terracast/signal/gaps.hpp"
 #include "terracast/stats/summary.hpp"
 
 namespace terracast {
@@ -20,9 +21,9 @@ constexpr std::size_t fewest_cases = 30;
 Matrix filled_forward(MatrixView values, std::size_t count) {
   Matrix rows(values.last_rows(count));
   for (std::size_t col = 0; col < rows.cols(); ++col) {
-    double latest = missing;
-    for (std::size_t row = values.rows() - count + 1; row > 0 && std::isnan(latest);) latest = values(--row, col);
-    for (double& value : rows.col(col)) value = latest = std::isnan(value) ? latest : value;
+    const auto earlier = values.col(col).first(values.rows() - count);
+    const std::size_t known = earlier.size() - trailing_gap(earlier);
+    carry_forward(rows.col(col), known == 0 ? missing : earlier[known - 1]);
   }
   return rows;
 }

@@ -6,6 +6,7 @@
 
 #include "terracast/core/error.hpp"
 #include "terracast/forecast/autoregression.hpp"
+#include "terracast/signal/gaps.hpp"
 #include "terracast/stats/summary.hpp"
 
 namespace terracast {
@@ -64,9 +65,7 @@ class CentredAutoregression final : public Forecaster {
 std::vector<double> carried_forward(std::span<const double> values, std::size_t count) {
   values = values.last(std::min(count, values.size()));
   std::vector<double> filled(std::ranges::find_if(values, is_reading), values.end());
-  for (std::size_t i = 1; i < filled.size(); ++i) {
-    if (!is_reading(filled[i])) filled[i] = filled[i - 1];
-  }
+  carry_forward(filled, missing);
   return filled;
 }
 

@@ -6,21 +6,22 @@
 #include <cmath>
 #include <ranges>
 
+#include "component_network.hpp"
 #include "terracast/core/error.hpp"
 #include "terracast/core/parallel.hpp"
 #include "terracast/core/random.hpp"
 #include "terracast/core/text.hpp"
 #include "terracast/core/vectorized.hpp"
 #include "terracast/forecast/simple.hpp"
-#include "terracast/learn/online.hpp"
 #include "terracast/learn/stored.hpp"
 #include "terracast/signal/embedding.hpp"
 #include "terracast/stats/summary.hpp"
+#include "wary.hpp"
 
 namespace terracast {
 namespace {
 
-constexpr std::size_t most_lags = 20;
+constexpr std::size_t most_lags = ComponentNetwork::most_lags;
 constexpr std::size_t window = 256;
 constexpr std::size_t most_cutoffs = 800;  // The most recent ones train the networks.
 constexpr std::size_t fewest_cutoffs = 60;
@@ -53,81 +54,10 @@ struct Source {
   }
 };
 
-/// Predicts how one component will have changed at each lead, from its last values.
-struct ComponentNetwork {
-  std::size_t lags = 0;  ///< 0 for a constant component.
-  double least = 0;
-  double range = 1;
-  FastNetwork network;
-  bool is_relative = false;  ///< Its inputs count from the last value, so it cannot learn a pull to the training level.
-
-  void store(Archive& archive) {
-    archive("lags", lags);
-    if (lags == 0) return;
-    archive("least", least)("range", range)("is_relative", is_relative)("network", network);
-    archive.require(lags <= most_lags && network.hidden.rows() == lags + 1);
-  }
-
-  [[nodiscard]] Matrix inputs(std::span<const Matrix* const> tails, std::size_t component) const {
-    Matrix scaled(tails.size(), lags);
-    for (std::size_t i = 0; i < tails.size(); ++i) {
-      const auto last = tails[i]->col(component).last(lags);
-      for (std::size_t j = 0; j < lags; ++j) scaled(i, j) = (last[j] - (is_relative ? last.back() : least)) / range;
-    }
-    return scaled;
-  }
-
-  /// A network is only to be trusted on inputs like those it learnt from. So a trend that has left its training range
-  /// is moved back into it, and a swing that is larger is shrunk. Returns the factor that undoes the shrinking.
-  [[nodiscard]] double bring_into_range(Matrix& scaled, std::size_t row, bool is_trend) const {
-    const double last = scaled(row, lags - 1);
-    const double centre = is_trend ? last : std::clamp(-least / range, 0.05, 0.95);
-    const double target = is_trend ? std::clamp(last, 0.0, 1.0) : centre;
-    double excess = 1;
-    for (std::size_t j = 0; j < lags; ++j) {
-      const double swing = scaled(row, j) - centre;
-      excess = std::max(excess, is_trend ? std::abs(swing) : swing / (swing > 0 ? 1 - centre : -centre));
-    }
-    for (std::size_t j = 0; j < lags; ++j) scaled(row, j) = target + (scaled(row, j) - centre) / excess;
-    return excess;
-  }
-};
-
 /// The training cutoffs for one lead.
 struct Cases {
   std::vector<const Matrix*> tails;
   Matrix changes;  ///< Of each component, within the decomposition made at the later time: they sum to the true change.
-};
-
-/// Scales another walk's changes by how true its recent ones have proved, so that a pattern that ends stops being
-/// forecast.
-class Wary final : public Walk {
- public:
-  Wary(std::unique_ptr<Walk> inner, const std::vector<int>& leads) : inner_(std::move(inner)) {
-    for (const int lead : leads) leads_.emplace_back(static_cast<std::size_t>(lead));
-  }
-
-  void advance(SeriesView history, SeriesView known_future, std::span<Estimate> estimates) override {
-    inner_->advance(history, known_future, estimates);
-    const double reading = history.values.col(0).back();
-    for (std::size_t k = 0; k < leads_.size(); ++k) {
-      auto& [steps, issued, gain] = leads_[k];
-      issued.push() = {reading, estimates[k].value - reading};
-      if (const auto [start, change] = issued[steps]; !std::isnan(change + reading))
-        gain.learn(change, reading - start);
-      if (!std::isnan(reading)) estimates[k].value = std::lerp(reading, estimates[k].value, gain(1));
-    }
-  }
-
- private:
-  struct Lead {
-    std::size_t steps;
-    Recent<std::pair<double, double>> issued{steps, {missing, missing}};  ///< The reading, and the change forecast.
-    Gain gain{20 + 4 * static_cast<double>(steps)};
-  };
-
-  std::unique_ptr<Walk> inner_;
-  std::vector<Lead> leads_;
 };
 
 class TvfemdFlnModel final : public Model {
@@ -190,7 +120,7 @@ class TvfemdFlnModel final : public Model {
   }
 
   [[nodiscard]] std::unique_ptr<Walk> walk(std::vector<int> leads) const override {
-    return source_.is_causal() ? std::make_unique<Wary>(Model::walk(leads), leads) : Model::walk(leads);
+    return source_.is_causal() ? wary(Model::walk(leads), leads) : Model::walk(leads);
   }
 
   [[nodiscard]] FitReport report() const override {
@@ -312,7 +242,6 @@ class TvfemdFlnModel final : public Model {
   }
 
   Source source_;
-
   std::vector<double> trust_;
   std::vector<double> largest_change_;
   std::vector<ComponentNetwork> parts_;

@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "terracast/core/lanes.hpp"
 #include "terracast/core/vectorized.hpp"
 
 namespace terracast {
 namespace {
-
-constexpr std::size_t lanes = 8;
 
 std::size_t padded(std::size_t count) { return (count + lanes - 1) / lanes * lanes; }
 

@@ -23,6 +23,10 @@ double interpolate(std::span<const double> signal, const std::vector<std::size_t
 
 }  // namespace
 
+void carry_forward(std::span<double> signal, double before) {
+  for (double& value : signal) value = before = std::isnan(value) ? before : value;
+}
+
 void fill_gaps(std::span<double> signal) {
   for (std::size_t first = 1; first < signal.size(); ++first) {
     if (!std::isnan(signal[first])) continue;

@@ -31,10 +31,12 @@ double kernel(std::size_t k, std::size_t n) {
   return (k % 2 == 0 ? -std::tan(angle / 2) : 1 / std::tan(angle / 2)) / length;
 }
 
+/// A length a little over `least` that is a multiple of 8 with no prime factor above 5.
 std::size_t fast_length(std::size_t least) {
-  const std::size_t power = std::bit_ceil(std::max<std::size_t>(least, 32));
-  if (power / 8 * 5 >= least) return power / 8 * 5;
-  return power / 4 * 3 >= least ? power / 4 * 3 : power;
+  std::size_t shortest = std::bit_ceil(std::max<std::size_t>(least, 8));
+  for (const std::size_t odd : {3UZ, 5UZ, 9UZ, 15UZ, 25UZ, 45UZ})
+    shortest = std::min(shortest, odd * std::bit_ceil(std::max<std::size_t>((least + odd - 1) / odd, 8)));
+  return shortest;
 }
 
 }  // namespace

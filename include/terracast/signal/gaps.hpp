@@ -8,4 +8,7 @@ namespace terracast {
 /// ends or another gap is in the way). The first and last values must be numbers.
 void fill_gaps(std::span<double> signal);
 
+/// Gives each NaN the last number before it; those at the start get `before`.
+void carry_forward(std::span<double> signal, double before);
+
 }  // namespace terracast

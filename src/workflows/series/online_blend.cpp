@@ -31,7 +31,7 @@ double year_angle(Time time) {
   return 2 * std::numbers::pi * (std::chrono::duration<double>(time.time_since_epoch()) / std::chrono::years{1});
 }
 
-struct Issued {
+struct Pending {
   double start = missing;
   double change = 0;
   std::array<double, input_count> inputs{};
@@ -43,7 +43,7 @@ struct Lead {
       : steps(count), issued(count, {}), blend(expert_count, 100 + 10 * static_cast<double>(count)) {}
 
   void verify(double observed) {
-    const Issued& then = issued[steps];
+    const Pending& then = issued[steps];
     const double change = observed - then.start;
     if (std::isnan(change)) return;
     cautious.learn(then.inputs, change);
@@ -54,7 +54,7 @@ struct Lead {
   }
 
   std::size_t steps;
-  Recent<Issued> issued;
+  Recent<Pending> issued;
   OnlineRidge cautious{input_count, {.penalty = 0.1, .huber = 0.5}};
   OnlineRidge bold{input_count, {.penalty = 0.001, .memory = 5000, .huber = 2}};
   ExpertBlend blend;
@@ -89,7 +89,7 @@ class BlendWalk final : public Walk {
 
     movement_.add(std::abs(now - x[1]));
 
-    Issued common{.start = observed};
+    Pending common{.start = observed};
     std::size_t next = 0;
     for (std::size_t lag = 0; lag < lags; ++lag) common.inputs[next++] = x[lag] - x[lag + 1];
     for (RunningMean& level : levels_) {
@@ -102,9 +102,9 @@ class BlendWalk final : public Walk {
   }
 
  private:
-  Estimate issue(Lead& lead, const Issued& common, const Recent<double>& x, SeriesView history,
+  Estimate issue(Lead& lead, const Pending& common, const Recent<double>& x, SeriesView history,
                  std::size_t period) const {
-    Issued& issued = lead.issued.push() = common;
+    Pending& issued = lead.issued.push() = common;
     lead.verify(common.start);
 
     const std::size_t phase = period == 0 ? 0 : lead.steps % period;

@@ -16,7 +16,7 @@ constexpr std::size_t input_count = Tracker::trend_count + 3 + rain_input_count;
 constexpr std::size_t expert_count = 5;
 
 /// A forecast, kept until its outcome is known. Changes are in scaled moisture.
-struct Issued {
+struct Pending {
   double start = missing;
   bool is_wintry = false;
   std::array<double, input_count> inputs{};  ///< Those for rain are zero.
@@ -58,7 +58,7 @@ class Lead {
   /// Learns from the forecast that is due now. The ridge is shown the rain that really fell, whatever was forecast, so
   /// that storms do not blur what it learns about drying.
   void verify(const Tracker& tracker, double reading) {
-    const Issued& then = issued_[steps_ - 1];
+    const Pending& then = issued_[steps_ - 1];
     const double change = reading - then.start;
     if (std::isnan(change)) return;
     ridge_for(then).learn(then.with_rain(tracker.hindcast(steps_)), change);
@@ -74,8 +74,8 @@ class Lead {
   /// The change, and the scale of its error.
   /// @param common    this cutoff's reading and trends.
   /// @param dry, wet  where the buckets get to without rain, and with the forecast rain.
-  Estimate issue(const Issued& common, double cycle, double drying, const PerBucket& dry, const PerBucket& wet) {
-    Issued& now = issued_.push() = common;
+  Estimate issue(const Pending& common, double cycle, double drying, const PerBucket& dry, const PerBucket& wet) {
+    Pending& now = issued_.push() = common;
     if (std::isnan(now.start)) return {};
     now.rainless = dry;
     std::ranges::copy(std::array{cycle, dry[0] - now.start, dry[1] - dry[0]},
@@ -94,12 +94,12 @@ class Lead {
 
  private:
   /// A thaw looks like a storm and frost like a drought, so winter has a regression of its own.
-  [[nodiscard]] OnlineRidge& ridge_for(const Issued& issued) { return ridges_[issued.is_wintry ? 1 : 0]; }
+  [[nodiscard]] OnlineRidge& ridge_for(const Pending& issued) { return ridges_[issued.is_wintry ? 1 : 0]; }
   [[nodiscard]] double rain_gain() const { return rain_gain_(1.1, 2 * rain_energy_()); }
 
   std::size_t steps_;
   double drying_days_;  ///< The days of today's drying that the lead amounts to, as it fades over three.
-  Recent<Issued> issued_;
+  Recent<Pending> issued_;
   std::vector<OnlineRidge> ridges_;
   ExpertBlend blend_;
   Gain blend_gain_;
@@ -122,7 +122,7 @@ class BlendWalk final : public Walk {
       std::ranges::fill(estimates, Estimate{});
       return;
     }
-    Issued common{.start = depth_(history.values.col(0).back()), .is_wintry = tracker_.is_wintry()};
+    Pending common{.start = depth_(history.values.col(0).back()), .is_wintry = tracker_.is_wintry()};
     std::ranges::copy(tracker_.trends(), common.inputs.begin());
     const double drying = tracker_.drying();
     Tracker::Run dry = tracker_.start();
