@@ -12,7 +12,8 @@ int main(int argc, char** argv) try {
   LineReader lines(argv[1]);
   const Series pole = eop::pole_series(read_eop(lines, {}), {}, {});
   const eop::Method& method = named(eop::methods(), argv[2]);
-  BacktestPlan plan{.origins = {}, .steps = 90, .calibration = method.calibration, .threads = 1};
+  BacktestPlan plan{
+      .origins = {}, .steps = 90, .calibration = method.calibration_for(eop::Group::pole, {}), .threads = 1};
   for (int i = 0; i < std::stoi(argv[5]); ++i) {
     plan.origins.push_back({Spelling<Time>::parse(argv[3]) + i * std::stoi(argv[4]) * one_day});
   }

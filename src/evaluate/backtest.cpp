@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "terracast/core/error.hpp"
 #include "terracast/core/parallel.hpp"
@@ -33,17 +34,17 @@ class Backtest {
 
   [[nodiscard]] std::vector<Forecast> run() const {
     const std::vector<Origin>& origins = plan_->origins;
-    const std::vector<Time> past = calibration_origins();
+    const std::vector<std::vector<Time>> past = calibration_origins();
     std::vector<Forecast> forecasts(origins.size());
-    std::vector<Hindcast> hindcasts(past.size());
+    std::vector<std::vector<Hindcast>> batches(past.size());
     parallel_for(origins.size() + past.size(), plan_->threads, [&](std::size_t i) {
       if (i < origins.size()) {
         forecasts[i] = {origins[i].cutoff, forecast(origins[i]), {}};
       } else {
-        hindcasts[i - origins.size()] = hindcast(past[i - origins.size()]);
+        batches[i - origins.size()] = hindcasts_from(past[i - origins.size()]);
       }
     });
-    std::erase_if(hindcasts, [](const Hindcast& h) { return h.errors.rows() == 0; });
+    const std::vector<Hindcast> hindcasts(std::from_range, batches | std::views::join | std::views::as_rvalue);
 
     for (Forecast& forecast : forecasts) forecast.half_width = Matrix(plan_->steps, forecast.value.cols());
     parallel_chunks(plan_->steps, 8, plan_->threads, [&](std::size_t first, std::size_t count) {
@@ -65,17 +66,37 @@ class Backtest {
     return origin.as_issued.values.rows() == 0 ? step_number(origin.cutoff) : step_number(origin.as_issued.start) - 1;
   }
 
-  [[nodiscard]] std::vector<Time> calibration_origins() const {
-    std::vector<Time> times;
+  /// In batches that may share a fit. Each begins at a place fixed in absolute time, whatever the plan's origins.
+  [[nodiscard]] std::vector<std::vector<Time>> calibration_origins() const {
+    const Calibration& calibration = plan_->calibration;
+    const std::int64_t span = std::max<std::int64_t>(1, calibration.refit / calibration.stride) * calibration.stride;
+    const std::int64_t first_step = step_number(series_.start);
+    std::vector<std::vector<Time>> batches;
     auto next_origin = plan_->origins.begin();
-    for (std::size_t row = 0; row < series_.size(); ++row) {
-      const std::int64_t step = step_number(series_.time(row));
-      if (step % plan_->calibration.stride != 0) continue;
-      while (next_origin != plan_->origins.end() && settled_step(*next_origin) <= step) ++next_origin;
+    for (std::int64_t start = (first_step / span - 1) * span; start <= step_number(series_.end()); start += span) {
+      while (next_origin != plan_->origins.end() && settled_step(*next_origin) <= start) ++next_origin;
       if (next_origin == plan_->origins.end()) break;
-      if (step > settled_step(*next_origin) - plan_->calibration.memory) times.push_back(series_.time(row));
+      if (start + span - calibration.stride <= settled_step(*next_origin) - calibration.memory) continue;
+      const std::int64_t end =
+          std::min({start + span, settled_step(plan_->origins.back()), step_number(series_.end()) + 1});
+      batches.emplace_back();
+      for (std::int64_t step = start; step < end; step += calibration.stride) {
+        if (step >= first_step) batches.back().push_back(series_.time(static_cast<std::size_t>(step - first_step)));
+      }
     }
-    return times;
+    return batches;
+  }
+
+  [[nodiscard]] std::shared_ptr<const Model> fit(SeriesView history) const {
+    return fitted_once_ ? fitted_once_ : forecaster_->fit(history);
+  }
+
+  [[nodiscard]] Matrix forecast(const Model& model, SeriesView history, SeriesView known_future) const {
+    Matrix values = model.forecast(history, known_future, plan_->steps);
+    if (!plan_->allow_missing && !is_finite(values)) {
+      throw TooLittleHistory("the method diverges at {}", format_time(history.end()));
+    }
+    return values;
   }
 
   [[nodiscard]] Matrix forecast(const Origin& origin) const {
@@ -83,27 +104,37 @@ class Backtest {
     Series revised;
     if (origin.as_issued.values.rows() > 0) history = revised = spliced(history, origin.as_issued);
     if (history.end() != origin.cutoff) throw InputError("there is no row at {}", format_time(origin.cutoff));
-    const std::unique_ptr<Model> refitted = fitted_once_ ? nullptr : forecaster_->fit(history);
-    Matrix values = (fitted_once_ ? fitted_once_ : refitted)->forecast(history, origin.known_future, plan_->steps);
-    if (!plan_->allow_missing && !is_finite(values)) {
-      throw TooLittleHistory("the method diverges at {}", format_time(origin.cutoff));
-    }
-    return values;
+    return forecast(*fit(history), history, origin.known_future);
   }
 
-  /// Has no errors where the method cannot run.
-  [[nodiscard]] Hindcast hindcast(Time cutoff) const {
-    Matrix errors;
-    try {
-      errors = forecast({cutoff});
-    } catch (const TooLittleHistory&) {
-      return {};
+  /// Leaves out the cutoffs at which the method cannot run.
+  [[nodiscard]] std::vector<Hindcast> hindcasts_from(std::span<const Time> cutoffs) const {
+    std::vector<Hindcast> hindcasts;
+    std::shared_ptr<const Model> model;
+    std::size_t serves_until = 0;  // In rows of history.
+    for (const Time cutoff : cutoffs) {
+      const SeriesView history = series_.until(cutoff);
+      try {
+        if (history.size() > serves_until) {
+          model = fit(history);
+          serves_until = history.size() + history.size() / Calibration::history_per_age;
+        }
+        hindcasts.emplace_back(step_number(cutoff), errors_of(forecast(*model, history, {}), history.size()));
+      } catch (const TooLittleHistory&) {
+        serves_until = 0;
+      }
     }
-    for (std::size_t variable = 0; variable < errors.cols(); ++variable) {
-      Time time = cutoff;
-      for (double& value : errors.col(variable)) value = std::abs(value - series_.at(time += series_.step, variable));
+    return hindcasts;
+  }
+
+  /// Of a forecast of the rows from `first` on.
+  [[nodiscard]] Matrix errors_of(Matrix values, std::size_t first) const {
+    for (std::size_t variable = 0; variable < values.cols(); ++variable) {
+      const auto observed = series_.values.col(variable).subspan(first);
+      for (std::size_t row = 0; row < values.rows(); ++row)
+        values(row, variable) = row < observed.size() ? std::abs(values(row, variable) - observed[row]) : missing;
     }
-    return {step_number(cutoff), std::move(errors)};
+    return values;
   }
 
   void calibrate(std::span<const Hindcast> hindcasts, std::size_t row, std::size_t variable,
@@ -129,7 +160,7 @@ class Backtest {
   const Forecaster* forecaster_;
   SeriesView series_;
   const BacktestPlan* plan_;
-  std::unique_ptr<Model> fitted_once_;
+  std::shared_ptr<const Model> fitted_once_;
 };
 
 }  // namespace

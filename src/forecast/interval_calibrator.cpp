@@ -42,8 +42,16 @@ std::span<const Issued> IntervalCalibrator::advance(std::int64_t now) {
     if (forgotten_ < verified_ && counts(issued_[forgotten_])) errors_.drop_oldest();
   }
   const std::size_t first = verified_ = std::max(verified_, forgotten_);
-  for (; verified_ < issued_.size() && issued_[verified_].origin + lead_ <= now; ++verified_) learn(issued_[verified_]);
-  return std::span(issued_).subspan(first, verified_ - first);
+  while (verified_ < issued_.size() && issued_[verified_].origin + lead_ <= now) ++verified_;
+  const auto due = std::span(issued_).subspan(first, verified_ - first);
+  thread_local std::vector<double> errors;
+  errors.clear();
+  for (const Issued& forecast : due) {
+    if (counts(forecast)) errors.push_back(forecast.scaled_error());
+    learn(forecast);
+  }
+  errors_.add(errors);
+  return due;
 }
 
 bool IntervalCalibrator::counts(const Issued& forecast) const {
@@ -51,7 +59,6 @@ bool IntervalCalibrator::counts(const Issued& forecast) const {
 }
 
 void IntervalCalibrator::learn(const Issued& forecast) {
-  if (counts(forecast)) errors_.add(forecast.scaled_error());
   if (std::isnan(forecast.observed) || std::isnan(forecast.lo)) return;
   const bool missed = forecast.observed < forecast.lo || forecast.observed > forecast.hi;
   const double rate = stretch_per_miss / (1 - level_) / std::sqrt(static_cast<double>(lead_));

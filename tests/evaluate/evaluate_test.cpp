@@ -58,6 +58,23 @@ TEST(Backtest, FitsAtEachCutoffOrOnce) {
   EXPECT_THAT(refusal([&] { return backtest(Persistence(), walk, plan); }), testing::HasSubstr("inside the training"));
 }
 
+// The error of the second variable is the length of the training history, so its interval shows which fits were used.
+TEST(Backtest, PastOriginsShareFitsWhateverTheOtherCutoffs) {
+  const Series walk = random_walk(3000);
+  const auto last = [&](std::vector<Origin> origins, std::int64_t refit) {
+    const Calibration calibration{.stride = 5, .memory = 330, .refit = refit};
+    return backtest(Persistence(), walk, {.origins = std::move(origins), .calibration = calibration}).back();
+  };
+  const Origin early{walk.view().time(2777)};
+  const Origin late{walk.view().time(2990)};
+  const Forecast shared = last({late}, 100);
+  EXPECT_EQ(shared.value(0, 1), 2991);
+  EXPECT_NEAR(shared.half_width(0, 1) / last({late}, 0).half_width(0, 1), 2901.0 / 2976, 1e-12);
+  EXPECT_THAT(last({early, late}, 100).half_width.values(), testing::ElementsAreArray(shared.half_width.values()));
+  // A twentieth of the history is under 150 steps, however long a span is allowed.
+  EXPECT_GT(last({late}, 3000).half_width(0, 1) / last({late}, 0).half_width(0, 1), 0.95);
+}
+
 TEST(Backtest, LaterRevisionsReachNeitherForecastNorInterval) {
   Series walk = random_walk(100);
   const BacktestPlan plan{{{walk.view().end(), copy_of(walk.view().last(20))}}};

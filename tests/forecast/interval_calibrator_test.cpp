@@ -24,6 +24,21 @@ TEST(IntervalCalibrator, RecoversNormalQuantilesAndForgetsOldErrors) {
   EXPECT_NEAR(width_at(calibrator, 10'000), 3 * 1.96, 0.24);
 }
 
+TEST(ErrorDistribution, TakesManyErrorsAsItTakesOne) {
+  Random random(1);
+  std::vector<double> wild(300);
+  for (double& error : wild) error = random.normal() / random.normal();
+  const double infinity = std::numeric_limits<double>::infinity();
+  for (const std::vector<double>& errors : {wild, {2, 2, 2}, {1}, {3, infinity, -1}, {1e308, -1e308, 0}}) {
+    ErrorDistribution at_once(1000);
+    ErrorDistribution one_by_one(1000);
+    at_once.add(errors);
+    for (const double error : errors) one_by_one.add(error);
+    EXPECT_THAT(at_once.sorted(), testing::ElementsAreArray(one_by_one.sorted()));
+    EXPECT_EQ(at_once.in_order(), one_by_one.in_order());
+  }
+}
+
 TEST(IntervalCalibrator, CoversFromFewErrors) {
   Random random(1);
   int covered = 0;

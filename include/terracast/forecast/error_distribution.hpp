@@ -15,6 +15,8 @@ class ErrorDistribution {
 
   /// Ignores NaN.
   void add(double error);
+  /// As one by one, but faster for many. None is NaN.
+  void add(std::span<const double> errors);
   void drop_oldest();
 
   [[nodiscard]] std::size_t size() const { return sorted_.size(); }

@@ -18,6 +18,11 @@ struct Calibration {
   std::int64_t short_memory = 0;
   /// Unless 0, intervals widen by the RMS of the errors verified in this last span over that of all, if it is larger.
   std::int64_t recent = 0;
+  /// The past origins within a span this long share the fit at its first, which makes their errors slightly larger.
+  std::int64_t refit = 0;
+
+  /// A shared fit serves for no longer than its history divided by this.
+  static constexpr std::size_t history_per_age = 20;
 };
 
 /// A past forecast, and what came of it.

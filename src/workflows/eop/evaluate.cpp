@@ -126,7 +126,7 @@ class Trials {
     BacktestPlan plan{.origins = {},
                       .steps = run_.steps,
                       .level = run_.level,
-                      .calibration = method.calibration,
+                      .calibration = method.calibration_for(Group::pole, settings),
                       .threads = run_.threads};
     for (const Occasion& occasion : occasions_) plan.origins.push_back({occasion.cutoff});
     const Series transformed = method.transform(position(inputs_->observed[Group::pole]));

@@ -80,20 +80,17 @@ bool GroupForecast::has_fluids(const Method& method) const {
   return method.aided(group_) != nullptr && !contributions_.names.empty();
 }
 
-std::unique_ptr<Forecaster> GroupForecast::forecaster(const Method& method, const Run& run) const {
+MethodSettings GroupForecast::settings_of(const Run& run) const {
   MethodSettings settings = run.settings;
   if (group_ == Group::nutation)
     settings.window = std::min<std::size_t>(settings.window, 3650);  // Older data are noisier.
+  return settings;
+}
+
+std::unique_ptr<Forecaster> GroupForecast::forecaster(const Method& method, const MethodSettings& settings) const {
   auto made = on_first_variables(group_ == Group::ut1 ? 1 : 2, method.make(settings, method.of(group_)));
   if (has_fluids(method)) made = with_fluids(method.make(settings, method.aided(group_)), std::move(made));
   return group_ == Group::ut1 ? with_lod(with_first_days(std::move(made))) : std::move(made);
-}
-
-Calibration GroupForecast::calibration(const Method& method) const {
-  if (group_ == Group::nutation) return {.stride = 15, .memory = 2920, .recent = 730};  // Older data are noisier.
-  Calibration chosen = method.calibration;
-  if (has_fluids(method)) chosen.stride *= 2;  // These fits cost most, and need a long history anyway.
-  return chosen;
 }
 
 Origin GroupForecast::origin(const Start& start, const Method& method, const Run& run) const {
@@ -120,13 +117,15 @@ void GroupForecast::finish(Forecast& forecast, const Start& start, bool used_fir
 }
 
 std::vector<Forecast> GroupForecast::by(const Method& method, const Run& run) const {
-  const auto made = forecaster(method, run);
+  const MethodSettings settings = settings_of(run);
+  const auto made = forecaster(method, settings);
+  const Calibration calibration = method.calibration_for(group_, settings);
   const Series series = beside(series_, has_fluids(method) ? contributions_ : SeriesView{}, series_.view().end());
   std::vector<Forecast> forecasts;
   // A later issue can have an earlier last observation, and a backtest takes its cutoffs in order.
   const auto in_order = [](const Start& a, const Start& b) { return a.last_observed <= b.last_observed; };
   for (const auto starts : starts_ | std::views::chunk_by(in_order)) {
-    BacktestPlan plan{.origins = {}, .level = run.level, .calibration = calibration(method), .threads = run.threads};
+    BacktestPlan plan{.origins = {}, .level = run.level, .calibration = calibration, .threads = run.threads};
     for (const Start& start : starts) {
       plan.origins.push_back(origin(start, method, run));
       plan.steps = std::max(

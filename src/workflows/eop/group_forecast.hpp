@@ -40,8 +40,8 @@ class GroupForecast {
 
   [[nodiscard]] Series reduced(SeriesView tidy) const;
   [[nodiscard]] Start start_of(const Occasion& occasion) const;
-  [[nodiscard]] std::unique_ptr<Forecaster> forecaster(const Method& method, const Run& run) const;
-  [[nodiscard]] Calibration calibration(const Method& method) const;
+  [[nodiscard]] MethodSettings settings_of(const Run& run) const;
+  [[nodiscard]] std::unique_ptr<Forecaster> forecaster(const Method& method, const MethodSettings& settings) const;
   [[nodiscard]] Origin origin(const Start& start, const Method& method, const Run& run) const;
   void finish(Forecast& forecast, const Start& start, bool used_first_days, double level) const;
 

@@ -49,6 +49,7 @@ Made ls_ar_ut1(const MethodSettings& s) { return on_excitation(1, longest_lag, l
 
 // Large errors come in spells of years. On cutoffs of 2002-2018, twenty years of them give better intervals than ten.
 constexpr Calibration long_memory{.stride = 15, .memory = 7300, .short_memory = 2555, .recent = 1825};
+constexpr Calibration nutation_calibration{.stride = 15, .memory = 2920, .recent = 730};  // Older data are noisier.
 
 constexpr std::array all{
     Method{"auto", 1095, auto_pole, auto_ut1, auto_nutation, auto_aided_pole, auto_aided_ut1, long_memory},
@@ -75,6 +76,12 @@ std::unique_ptr<Forecaster> Method::make(const MethodSettings& settings, Factory
   }
   const Window window{settings.window, std::min(settings.window, shortest_unasked), longest_gap};
   return on_window(window, (factory == nullptr ? pole : factory)(settings));
+}
+
+Calibration Method::calibration_for(Group group, const MethodSettings& settings) const {
+  Calibration chosen = group == Group::nutation ? nutation_calibration : calibration;
+  chosen.refit = static_cast<std::int64_t>(settings.window / Calibration::history_per_age);
+  return chosen;
 }
 
 Method::Factory Method::of(Group group) const {

@@ -47,6 +47,9 @@ struct Method {
   Series (*transform)(SeriesView) = nullptr;
   Factory on_transformed = nullptr;
 
+  /// That calibration for the given window, whose fits serve several past origins.
+  [[nodiscard]] Calibration calibration_for(Group group, const MethodSettings& settings) const;
+
   /// Null if the method does not forecast the group.
   [[nodiscard]] Factory of(Group group) const;
   [[nodiscard]] Factory aided(Group group) const;
