@@ -1,8 +1,8 @@
 #include "terracast/forecast/error_distribution.hpp"
 
 #include <algorithm>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cmath>
-#include <numeric>
 
 #include "terracast/core/matrix.hpp"
 
@@ -19,25 +19,6 @@ std::ptrdiff_t count_below(std::span<const double> sorted, double value) {
   return base - sorted.data() + (*base < value ? 1 : 0);
 }
 
-/// Deals the values into as many bins as there are values, which leaves an insertion sort little to do.
-std::vector<double> sorted_copy(std::span<const double> values) {
-  const auto [least, most] = std::ranges::minmax(values);
-  const double bins_per_unit = static_cast<double>(values.size() - 1) / (most - least);
-  const auto bin = [&](double value) {
-    const double place = (value - least) * bins_per_unit;
-    return std::isfinite(place) ? static_cast<std::size_t>(place) : 0;
-  };
-  std::vector<std::size_t> starts(values.size() + 1);
-  for (const double value : values) ++starts[bin(value) + 1];
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  std::vector<double> sorted(values.size());
-  for (const double value : values) sorted[starts[bin(value)]++] = value;
-  for (std::size_t i = 1; i < sorted.size(); ++i) {
-    for (std::size_t j = i; j > 0 && sorted[j] < sorted[j - 1]; --j) std::swap(sorted[j], sorted[j - 1]);
-  }
-  return sorted;
-}
-
 }  // namespace
 
 void ErrorDistribution::add(double error) {
@@ -50,7 +31,8 @@ void ErrorDistribution::add(double error) {
 void ErrorDistribution::add(std::span<const double> errors) {
   if (sorted_.empty() && !errors.empty() && errors.size() <= memory_) {
     arrivals_.assign(errors.begin(), errors.end());
-    sorted_ = sorted_copy(errors);
+    sorted_.assign(errors.begin(), errors.end());
+    boost::sort::pdqsort_branchless(sorted_.begin(), sorted_.end());  
     return;
   }
   for (const double error : errors) add(error);

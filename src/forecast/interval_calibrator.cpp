@@ -48,7 +48,7 @@ std::span<const Issued> IntervalCalibrator::advance(std::int64_t now) {
   errors.clear();
   for (const Issued& forecast : due) {
     if (counts(forecast)) errors.push_back(forecast.scaled_error());
-    learn(forecast);
+    restretch(forecast);
   }
   errors_.add(errors);
   return due;
@@ -58,7 +58,7 @@ bool IntervalCalibrator::counts(const Issued& forecast) const {
   return forecast.origin % calibration_.stride == 0 && !std::isnan(forecast.scaled_error());
 }
 
-void IntervalCalibrator::learn(const Issued& forecast) {
+void IntervalCalibrator::restretch(const Issued& forecast) {
   if (std::isnan(forecast.observed) || std::isnan(forecast.lo)) return;
   const bool missed = forecast.observed < forecast.lo || forecast.observed > forecast.hi;
   const double rate = stretch_per_miss / (1 - level_) / std::sqrt(static_cast<double>(lead_));

@@ -78,7 +78,7 @@ class IntervalCalibrator {
 
  private:
   [[nodiscard]] bool counts(const Issued& forecast) const;
-  void learn(const Issued& forecast);
+  void restretch(const Issued& forecast);
   [[nodiscard]] double recent_excess() const;
 
   std::int64_t lead_;

@@ -10,9 +10,8 @@
 namespace terracast::eop {
 namespace {
 
-// Days. The year and its harmonics; for the pole also the tides Mf, Mf', Mm and Mtm.
-constexpr std::array pole_periods{365.25, 182.625, 121.75, 13.6608, 13.6334, 27.5546, 9.1329};
-constexpr std::array ut1_periods{365.25, 182.625, 121.75, 91.3125};
+// Days. The year and its harmonics, then the tides Mf, Mf', Mm and Mtm.
+constexpr std::array periods{365.25, 182.625, 121.75, 13.6608, 13.6334, 27.5546, 9.1329};
 constexpr std::array<std::size_t, 16> fine_blocks{0, 1, 2, 3, 4, 5, 6, 8, 11, 15, 22, 32, 64, 128, 256, 512};
 constexpr std::array<std::size_t, 12> coarse_blocks{0, 1, 2, 3, 5, 8, 14, 28, 64, 128, 256, 512};
 constexpr std::array<std::size_t, 16> year_blocks{0, 1, 2, 3, 4, 5, 6, 8, 11, 15, 22, 32, 64, 128, 182, 365};
@@ -25,14 +24,12 @@ struct Recipe {
 
 // Chosen on cutoffs before 2019.
 constexpr double mean_pole_memory = 800;  // It wanders faster than the seasons change.
-constexpr SeasonalFit::Settings pole_seasons{.periods = pole_periods, .has_line = true, .memory = 4000};
+constexpr SeasonalFit::Settings pole_seasons{.periods = periods, .has_line = true, .memory = 4000};
 constexpr Recipe pole_alone{
     pole_seasons, {.parts = 2, .edges = fine_blocks, .ridge = 5e-4, .weight_memory = 2500}, mean_pole_memory};
 constexpr Recipe pole_with_fluids{
     pole_seasons, {.parts = 2, .edges = coarse_blocks, .ridge = 2e-3, .weight_memory = 5000}, mean_pole_memory};
-constexpr Recipe ut1_alone{{.periods = ut1_periods, .memory = 20'000, .taper = 730},
-                           {.parts = 1, .edges = year_blocks, .ridge = 5e-5, .weight_memory = 5000}};
-constexpr Recipe ut1_with_fluids{{.periods = std::span(ut1_periods).first(3), .memory = 20'000},
+constexpr Recipe ut1{{.periods = std::span(periods).first(3), .memory = 20'000},
                                  {.parts = 1, .edges = year_blocks, .ridge = 1e-5, .weight_memory = 10'000}};
 
 std::unique_ptr<Forecaster> made_to(const Recipe& recipe, std::size_t window) {
@@ -49,8 +46,8 @@ std::unique_ptr<Forecaster> pole_excitation(std::size_t window, bool has_contrib
   return made_to(has_contributions ? pole_with_fluids : pole_alone, window);
 }
 
-std::unique_ptr<Forecaster> ut1_excitation(std::size_t window, bool has_contributions) {
-  return made_to(has_contributions ? ut1_with_fluids : ut1_alone, window);
+std::unique_ptr<Forecaster> ut1_excitation(std::size_t window) {
+  return made_to(ut1, window);
 }
 
 }  // namespace terracast::eop

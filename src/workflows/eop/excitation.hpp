@@ -12,6 +12,6 @@ namespace terracast::eop {
 [[nodiscard]] std::unique_ptr<Forecaster> pole_excitation(std::size_t window, bool has_contributions);
 
 /// Of UT1-TAI without its tides.
-[[nodiscard]] std::unique_ptr<Forecaster> ut1_excitation(std::size_t window, bool has_contributions);
+[[nodiscard]] std::unique_ptr<Forecaster> ut1_excitation(std::size_t window);
 
 }  // namespace terracast::eop

@@ -42,8 +42,7 @@ Made auto_pole(const MethodSettings& s) { return blend(pole_excitation(s.window,
 Made auto_aided_pole(const MethodSettings& s) {
   return blend(pole_excitation(s.window, true), on_first_variables(2, ls_mar(s)), 0.25, 180);
 }
-Made auto_ut1(const MethodSettings& s) { return ut1_excitation(s.window, false); }
-Made auto_aided_ut1(const MethodSettings& s) { return ut1_excitation(s.window, true); }
+Made auto_ut1(const MethodSettings& s) { return ut1_excitation(s.window); }
 Made auto_nutation(const MethodSettings& s) { return free_core_nutation(s.window); }
 Made ls_ar_ut1(const MethodSettings& s) { return on_excitation(1, longest_lag, ls_ar({s.window - 1, s.seed})); }
 
@@ -52,7 +51,7 @@ constexpr Calibration long_memory{.stride = 15, .memory = 7300, .short_memory = 
 constexpr Calibration nutation_calibration{.stride = 15, .memory = 2920, .recent = 730};  // Older data are noisier.
 
 constexpr std::array all{
-    Method{"auto", 1095, auto_pole, auto_ut1, auto_nutation, auto_aided_pole, auto_aided_ut1, long_memory},
+    Method{"auto", 1095, auto_pole, auto_ut1, auto_nutation, auto_aided_pole, auto_ut1, long_memory},
     Method{"pso-ffrls-mar", 180, pso_ffrls_mar},
     Method{"pso-ffrls-ar", 180, pso_ffrls_ar},
     Method{"ls-mar", 180, ls_mar},

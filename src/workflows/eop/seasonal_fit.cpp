@@ -3,26 +3,13 @@
 #include "terracast/forecast/harmonics.hpp"
 
 namespace terracast::eop {
-namespace {
-
-std::vector<double> weights_of(const SeasonalFit::Settings& settings, std::size_t rows) {
-  std::vector<double> weights = fading_weights(rows, settings.memory);
-  for (std::size_t row = 0; row < rows && static_cast<double>(row) < settings.taper; ++row) {
-    const double share = (static_cast<double>(row) + 0.5) / settings.taper;
-    weights[row] *= share;
-    weights[rows - 1 - row] *= share;
-  }
-  return weights;
-}
-
-}  // namespace
 
 SeasonalFit::SeasonalFit(const Settings& settings, std::size_t usual_rows) : settings_(settings), rows_(usual_rows) {
   Matrix design = harmonic_design(settings.periods, 0, rows_);
   const std::size_t first = settings.has_line ? 0 : 1;  // Without a line, the constant takes its column.
   std::ranges::fill(design.col(first), 1.0);
   solver_ = std::make_shared<LeastSquares>(design.view().col_range(first, design.cols() - first),
-                                           weights_of(settings, rows_));
+                                           fading_weights(rows_, settings.memory));
 }
 
 Trend SeasonalFit::operator()(SeriesView history) const {

@@ -17,9 +17,6 @@ class SeasonalFit {
     std::span<const double> periods;
     bool has_line = false;                                    ///< Or else only a constant.
     double memory = std::numeric_limits<double>::infinity();  ///< The age at which a weight has faded to 1/e.
-    /// Unless 0, the weights fall to zero over this span at each end. Where a series wanders, a sharp end leaks its
-    /// last level into the waves.
-    double taper = 0;
   };
 
   /// Factors the design for series of this many rows; other lengths work too, more slowly.
