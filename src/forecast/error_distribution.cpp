@@ -1,6 +1,7 @@
 #include "terracast/forecast/error_distribution.hpp"
 
 #include <algorithm>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cmath>
 
 #include "terracast/core/matrix.hpp"
@@ -25,6 +26,16 @@ void ErrorDistribution::add(double error) {
   arrivals_.push_back(error);
   sorted_.insert(sorted_.begin() + count_below(sorted_, error), error);
   if (arrivals_.size() > memory_) drop_oldest();
+}
+
+void ErrorDistribution::add(std::span<const double> errors) {
+  if (sorted_.empty() && !errors.empty() && errors.size() <= memory_) {
+    arrivals_.assign(errors.begin(), errors.end());
+    sorted_.assign(errors.begin(), errors.end());
+    boost::sort::pdqsort_branchless(sorted_.begin(), sorted_.end());  
+    return;
+  }
+  for (const double error : errors) add(error);
 }
 
 void ErrorDistribution::drop_oldest() {
