@@ -140,18 +140,20 @@ Series to_series(const Table& table, std::vector<std::string> names, Duration st
   if (times.empty()) return {{}, step, std::move(names), {}};
   check_span(times, step, [&](std::size_t row) { return table.where(row); });
   const auto last_step = (times.back() - times.front()) / step;
+  std::vector<std::size_t> places(times.size());
+  for (std::size_t row = 0; row < times.size(); ++row) {
+    const Duration elapsed = times[row] - times.front();
+    if (elapsed % step != Duration::zero()) {
+      throw InputError("{}: {} is not a whole number of {} steps after the first row, {}", table.where(row),
+                       format_time(times[row]), format_duration(step), format_time(times.front()));
+    }
+    places[row] = static_cast<std::size_t>(elapsed / step);
+  }
   Matrix values(static_cast<std::size_t>(last_step) + 1, names.size(), missing);
   for (std::size_t variable = 0; variable < names.size(); ++variable) {
     if (!table.has(names[variable])) continue;
     const Numbers& numbers = table.numbers(names[variable]);
-    for (std::size_t row = 0; row < times.size(); ++row) {
-      const Duration elapsed = times[row] - times.front();
-      if (elapsed % step != Duration::zero()) {
-        throw InputError("{}: {} is not a whole number of {} steps after the first row, {}", table.where(row),
-                         format_time(times[row]), format_duration(step), format_time(times.front()));
-      }
-      values(static_cast<std::size_t>(elapsed / step), variable) = numbers[row];
-    }
+    for (std::size_t row = 0; row < times.size(); ++row) values(places[row], variable) = numbers[row];
   }
   return {times.front(), step, std::move(names), std::move(values)};
 }
