@@ -29,7 +29,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(Python REQUIRED COMPONENTS Interpreter)
 find_package(Torch REQUIRED)
-find_package(ZLIB REQUIRED)
+find_package(zlib-ng REQUIRED)
 find_library(LIGHTGBM_LIBRARY _lightgbm REQUIRED)
 
 # The library loads its plug-in by name, so whatever links it must have these on its run path.
@@ -56,9 +56,14 @@ target_include_directories(terracast PUBLIC include)
 target_link_libraries(
   terracast
   PUBLIC fmt::fmt
-  PRIVATE ${CMAKE_DL_LIBS} CURL::libcurl Eigen3::Eigen FastFloat::fast_float Iconv::Iconv ${LIGHTGBM_LIBRARY}
-          nanoflann::nanoflann netCDF::netcdf nlohmann_json::nlohmann_json NLopt::nlopt ${OpenBLAS_LIBRARIES}
-          OpenMP::OpenMP_CXX OpenSSL::Crypto ZLIB::ZLIB)
+  PRIVATE ${CMAKE_DL_LIBS} Eigen3::Eigen FastFloat::fast_float Iconv::Iconv ${LIGHTGBM_LIBRARY} nanoflann::nanoflann
+          nlohmann_json::nlohmann_json NLopt::nlopt ${OpenBLAS_LIBRARIES} OpenMP::OpenMP_CXX OpenSSL::Crypto
+          $<LINK_ONLY:zlib-ng::zlib>)
+set_property(SOURCE src/io/line_reader.cpp src/io/output_file.cpp PROPERTY COMPILE_DEFINITIONS WITH_GZFILEOP)
+# These two are loaded on first use, which halves the time to start.
+target_link_libraries(terracast PRIVATE $<COMPILE_ONLY:CURL::libcurl> $<COMPILE_ONLY:netCDF::netcdf>)
+set_property(SOURCE src/formats/netcdf.cpp src/formats/terrain.cpp PROPERTY COMPILE_DEFINITIONS
+             TERRACAST_NETCDF_LIBRARY="$<TARGET_SONAME_FILE_NAME:netCDF::netcdf>")
 set_property(SOURCE src/commands/catalog.cpp PROPERTY COMPILE_DEFINITIONS TERRACAST_VERSION="${PROJECT_VERSION}")
 set_property(SOURCE src/data/locate.cpp PROPERTY COMPILE_DEFINITIONS TERRACAST_SITE_PACKAGES="${Python_SITELIB}")
 

@@ -24,7 +24,7 @@ dependencies:
   - libnetcdf=4.10.*=nompi*
   - libcurl>=8.4,<9 # from 8.4 the size limit also stops a download in progress
   - openssl=3.* # SHA-256
-  - zlib=1.*
+  - zlib-ng=2.* # gzip, at twice the speed of zlib
   - libiconv=1.*
   - fast_float=8.*
   - nlohmann_json=3.12

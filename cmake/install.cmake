@@ -9,6 +9,9 @@ get_target_property(libraries terracast LINK_LIBRARIES)
 target_link_libraries(terracast_shared PUBLIC fmt::fmt PRIVATE ${libraries})
 target_link_options(terracast_shared PRIVATE LINKER:--no-undefined LINKER:-Bsymbolic-functions)
 
+# Otherwise CMake pads their run paths with empty entries, which make the loader search the current folder.
+set_target_properties(terracast_command terracast_neural terracast_shared PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
+
 install(TARGETS terracast_command terracast_neural RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 install(TARGETS terracast_shared EXPORT terracast LIBRARY DESTINATION lib INCLUDES DESTINATION include)
 install(DIRECTORY include/terracast DESTINATION include)

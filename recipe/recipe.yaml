@@ -36,7 +36,7 @@ requirements:
     - libnetcdf 4.10.* nompi*
     - libcurl 8.*
     - openssl 3.*
-    - zlib 1.*
+    - zlib-ng 2.*
     - libiconv 1.*
     - fast_float 8.*
     - nlohmann_json 3.12.*
@@ -48,6 +48,7 @@ requirements:
   run:
     - python
     - astropy-iers-data
+    - libcurl >=8.4,<9
     - numpy >=2
     - pandas >=2.2
     - xarray

@@ -9,11 +9,22 @@
 #include <system_error>
 
 #include "terracast/core/text.hpp"
+#include "terracast/io/shared_library.hpp"
 
 namespace terracast {
 namespace {
 
 constexpr curl_off_t most_bytes = 256LL << 20U;
+
+/// Linking libcurl would slow the start of every other command.
+struct CurlLibrary {
+  SharedLibrary library{"libcurl.so.4"};
+  decltype(&curl_easy_cleanup) cleanup = library["curl_easy_cleanup"];
+  decltype(&curl_easy_init) init = library["curl_easy_init"];
+  decltype(&curl_easy_perform) perform = library["curl_easy_perform"];
+  decltype(&curl_easy_setopt) setopt = library["curl_easy_setopt"];
+  decltype(&curl_easy_strerror) strerror = library["curl_easy_strerror"];
+};
 
 int show_progress(void* context, curl_off_t total, curl_off_t received, curl_off_t /*to_send*/,
                   curl_off_t /*sent*/) noexcept {
@@ -28,9 +39,10 @@ void download(const std::string& url, const std::string& path, Duration timeout,
   const auto close = [](std::FILE* file) { std::fclose(file); };
   const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "wb"));
   if (!file) throw std::system_error(errno, std::generic_category(), "cannot write " + path);
-  const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> handle(curl_easy_init(), curl_easy_cleanup);
+  const CurlLibrary curl;
+  const std::unique_ptr<CURL, decltype(curl.cleanup)> handle(curl.init(), curl.cleanup);
   if (!handle) throw std::runtime_error("cannot start libcurl");
-  const auto set = [&](CURLoption option, auto value) { curl_easy_setopt(handle.get(), option, value); };
+  const auto set = [&](CURLoption option, auto value) { curl.setopt(handle.get(), option, value); };
   std::array<char, CURL_ERROR_SIZE> detail{};
   set(CURLOPT_URL, url.c_str());
   set(CURLOPT_PROTOCOLS_STR, "http,https");
@@ -49,11 +61,11 @@ void download(const std::string& url, const std::string& path, Duration timeout,
   set(CURLOPT_XFERINFOFUNCTION, show_progress);
   set(CURLOPT_XFERINFODATA, &context);
   set(CURLOPT_ERRORBUFFER, detail.data());
-  const CURLcode status = curl_easy_perform(handle.get());
+  const CURLcode status = curl.perform(handle.get());
   if (context.on_progress) context.on_progress(1);
   if (status != CURLE_OK) {
     throw std::runtime_error(
-        fmt::format("cannot fetch {}: {}", url, detail[0] == 0 ? curl_easy_strerror(status) : detail.data()));
+        fmt::format("cannot fetch {}: {}", url, detail[0] == 0 ? curl.strerror(status) : detail.data()));
   }
   if (std::fflush(file.get()) != 0) throw std::system_error(errno, std::generic_category(), "cannot write " + path);
 }

@@ -1,12 +1,11 @@
 #include "terracast/formats/netcdf.hpp"
 
-#include <netcdf.h>
-
 #include <array>
 #include <cmath>
 #include <filesystem>
 #include <stdexcept>
 
+#include "netcdf_library.hpp"
 #include "terracast/core/error.hpp"
 
 namespace terracast {
@@ -17,36 +16,39 @@ constexpr std::string_view wgs84 =
     R"(UNIT["degree",0.0174532925199433],AUTHORITY["EPSG","4326"]])";
 
 void check(int status) {
-  if (status != NC_NOERR) throw std::runtime_error(fmt::format("cannot write NetCDF: {}", nc_strerror(status)));
+  if (status != NC_NOERR) throw std::runtime_error(fmt::format("cannot write NetCDF: {}", netcdf().strerror(status)));
 }
 
 class Writer {
  public:
-  explicit Writer(const std::string& path) { check(nc_create(path.c_str(), NC_CLOBBER | NC_64BIT_OFFSET, &file_)); }
+  explicit Writer(const std::string& path) {
+    check(netcdf().create(path.c_str(), NC_CLOBBER | NC_64BIT_OFFSET, &file_));
+  }
   ~Writer() {
-    if (file_ >= 0) nc_abort(file_);
+    if (file_ >= 0) netcdf().abort(file_);
   }
   Writer(const Writer&) = delete;
   Writer& operator=(const Writer&) = delete;
 
   void text(int variable, const char* name, std::string_view value) const {
-    check(nc_put_att_text(file_, variable, name, value.size(), std::to_address(value.begin())));
+    check(netcdf().put_att_text(file_, variable, name, value.size(), std::to_address(value.begin())));
   }
 
   void numbers(int variable, const char* name, std::span<const double> values, nc_type type = NC_DOUBLE) const {
-    check(nc_put_att_double(file_, variable, name, type, values.size(), values.data()));
+    check(netcdf().put_att_double(file_, variable, name, type, values.size(), values.data()));
   }
 
   [[nodiscard]] int dimension(const char* name, std::size_t size) const {
     int id = 0;
-    check(nc_def_dim(file_, name, size, &id));
+    check(netcdf().def_dim(file_, name, size, &id));
     return id;
   }
 
   /// The values are written by close(), so they must live until then.
   int variable(const std::string& name, std::span<const int> dimensions, std::span<const double> values) {
     int id = 0;
-    check(nc_def_var(file_, name.c_str(), NC_DOUBLE, static_cast<int>(dimensions.size()), dimensions.data(), &id));
+    check(
+        netcdf().def_var(file_, name.c_str(), NC_DOUBLE, static_cast<int>(dimensions.size()), dimensions.data(), &id));
     std::array range{missing, missing};
     for (const double value : values) range = {std::fmin(range[0], value), std::fmax(range[1], value)};
     if (!dimensions.empty()) numbers(id, "actual_range", range);
@@ -55,10 +57,10 @@ class Writer {
   }
 
   void close() {
-    check(nc_set_fill(file_, NC_NOFILL, nullptr));
-    check(nc_enddef(file_));
-    for (const auto& [id, values] : pending_) check(nc_put_var_double(file_, id, values));
-    check(nc_close(std::exchange(file_, -1)));
+    check(netcdf().set_fill(file_, NC_NOFILL, nullptr));
+    check(netcdf().enddef(file_));
+    for (const auto& [id, values] : pending_) check(netcdf().put_var_double(file_, id, values));
+    check(netcdf().close(std::exchange(file_, -1)));
   }
 
  private:

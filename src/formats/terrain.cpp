@@ -1,11 +1,10 @@
-#include <netcdf.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <filesystem>
 #include <numeric>
 
+#include "netcdf_library.hpp"
 #include "terracast/core/error.hpp"
 #include "terracast/core/text.hpp"
 #include "terracast/formats/netcdf.hpp"
@@ -36,9 +35,9 @@ class Terrain {
   explicit Terrain(std::string path) : path_(std::move(path)) {
     // NetCDF would take a URL, and fetch it.
     if (!std::filesystem::is_regular_file(path_)) throw InputError("cannot open {}: there is no such file", path_);
-    check(nc_open(std::filesystem::canonical(path_).c_str(), NC_NOWRITE, &file_));
+    check(netcdf().open(std::filesystem::canonical(path_).c_str(), NC_NOWRITE, &file_));
   }
-  ~Terrain() { nc_close(file_); }
+  ~Terrain() { netcdf().close(file_); }
   Terrain(const Terrain&) = delete;
   Terrain& operator=(const Terrain&) = delete;
 
@@ -51,7 +50,7 @@ class Terrain {
       throw InputError("{}: more than the limit of {} cells; cut out your region", path_, most_cells);
     }
     std::vector<float> cells(lon.size() * lat.size());
-    check(nc_get_var_float(file_, variable_, cells.data()));
+    check(netcdf().get_var_float(file_, variable_, cells.data()));
     std::vector<float> blanks;
     for (const double blank : numbers("missing_value")) blanks.push_back(static_cast<float>(blank));
     blanks.push_back(static_cast<float>(number("_FillValue", default_fill())));
@@ -86,24 +85,24 @@ class Terrain {
 
  private:
   void check(int status) const {
-    if (status != NC_NOERR) throw InputError("{}: {}", path_, nc_strerror(status));
+    if (status != NC_NOERR) throw InputError("{}: {}", path_, netcdf().strerror(status));
   }
 
   [[nodiscard]] std::string dimension_name(int dimension) const {
     std::array<char, NC_MAX_NAME + 1> name{};
-    check(nc_inq_dimname(file_, dimension, name.data()));
+    check(netcdf().inq_dimname(file_, dimension, name.data()));
     return name.data();
   }
 
   /// The only variable on longitude and latitude, or else the one with a usual name for height.
   void find_variable() {
     int count = 0;
-    check(nc_inq_nvars(file_, &count));
+    check(netcdf().inq_nvars(file_, &count));
     std::vector<int> found;
     for (int variable = 0; variable < count; ++variable) {
       int rank = 0;
       std::array<char, NC_MAX_NAME + 1> name{};
-      check(nc_inq_var(file_, variable, name.data(), nullptr, &rank, nullptr, nullptr));
+      check(netcdf().inq_var(file_, variable, name.data(), nullptr, &rank, nullptr, nullptr));
       if (rank != 2) continue;
       found.push_back(variable);
       if (!std::ranges::contains(std::array<std::string_view, 5>{"z", "height", "elevation", "dem", "topo"},
@@ -117,7 +116,7 @@ class Terrain {
       throw InputError("{}: expected one two-dimensional variable, or one named z, height or elevation", path_);
     }
     variable_ = found.front();
-    check(nc_inq_vardimid(file_, variable_, dimensions_.data()));
+    check(netcdf().inq_vardimid(file_, variable_, dimensions_.data()));
     const std::string first = lower(dimension_name(dimensions_[0]));
     lon_first_ = first.starts_with("lon") || first == "x";
   }
@@ -128,14 +127,15 @@ class Terrain {
     int variable = 0;
     int rank = 0;
     int own = -1;
-    check(nc_inq_dimlen(file_, dimension, &size));
-    if (nc_inq_varid(file_, name.c_str(), &variable) == NC_NOERR) check(nc_inq_varndims(file_, variable, &rank));
-    if (rank == 1) check(nc_inq_vardimid(file_, variable, &own));
+    check(netcdf().inq_dimlen(file_, dimension, &size));
+    if (netcdf().inq_varid(file_, name.c_str(), &variable) == NC_NOERR)
+      check(netcdf().inq_varndims(file_, variable, &rank));
+    if (rank == 1) check(netcdf().inq_vardimid(file_, variable, &own));
     if (own != dimension || size < 2 || size > most_cells) {
       throw InputError("{}: {} needs a coordinate variable with at least two nodes", path_, name);
     }
     std::vector<double> nodes(size);
-    check(nc_get_var_double(file_, variable, nodes.data()));
+    check(netcdf().get_var_double(file_, variable, nodes.data()));
     const bool ordered = std::ranges::is_sorted(nodes) || std::ranges::is_sorted(nodes, std::greater{});
     if (!ordered || !std::ranges::all_of(nodes, [](double node) { return std::abs(node) <= 720; })) {
       throw InputError("{}: {} is not in degrees and in order; the terrain must be on longitude and latitude", path_,
@@ -148,21 +148,21 @@ class Terrain {
   void check_is_whole() const {
     int format = 0;
     int count = 0;
-    check(nc_inq_format(file_, &format));
+    check(netcdf().inq_format(file_, &format));
     if (format == NC_FORMAT_NETCDF4 || format == NC_FORMAT_NETCDF4_CLASSIC) return;
-    check(nc_inq_nvars(file_, &count));
+    check(netcdf().inq_nvars(file_, &count));
     double bytes = 0;
     for (int variable = 0; variable < count; ++variable) {
       nc_type type = 0;
       int rank = 0;
       std::size_t size = 0;
-      check(nc_inq_var(file_, variable, nullptr, &type, &rank, nullptr, nullptr));
-      check(nc_inq_type(file_, type, nullptr, &size));
+      check(netcdf().inq_var(file_, variable, nullptr, &type, &rank, nullptr, nullptr));
+      check(netcdf().inq_type(file_, type, nullptr, &size));
       std::vector<int> dimensions(static_cast<std::size_t>(rank));
-      check(nc_inq_vardimid(file_, variable, dimensions.data()));
+      check(netcdf().inq_vardimid(file_, variable, dimensions.data()));
       auto product = static_cast<double>(size);
       for (const int dimension : dimensions) {
-        check(nc_inq_dimlen(file_, dimension, &size));
+        check(netcdf().inq_dimlen(file_, dimension, &size));
         product *= static_cast<double>(size);
       }
       bytes += product;
@@ -174,7 +174,7 @@ class Terrain {
   /// What unwritten cells hold, if the variable names nothing else.
   [[nodiscard]] double default_fill() const {
     nc_type type = 0;
-    check(nc_inq_vartype(file_, variable_, &type));
+    check(netcdf().inq_vartype(file_, variable_, &type));
     if (type == NC_SHORT) return NC_FILL_SHORT;
     if (type == NC_USHORT) return NC_FILL_USHORT;
     return type == NC_INT ? double{NC_FILL_INT} : double{NC_FILL_FLOAT};
@@ -182,9 +182,9 @@ class Terrain {
 
   [[nodiscard]] std::vector<double> numbers(const char* attribute) const {
     std::size_t length = 0;
-    if (nc_inq_attlen(file_, variable_, attribute, &length) != NC_NOERR) return {};
+    if (netcdf().inq_attlen(file_, variable_, attribute, &length) != NC_NOERR) return {};
     std::vector<double> values(length);
-    check(nc_get_att_double(file_, variable_, attribute, values.data()));
+    check(netcdf().get_att_double(file_, variable_, attribute, values.data()));
     return values;
   }
 
@@ -195,13 +195,13 @@ class Terrain {
 
   [[nodiscard]] double metres_per_unit() const {
     std::size_t length = 0;
-    if (nc_inq_attlen(file_, variable_, "units", &length) != NC_NOERR) return 1;
+    if (netcdf().inq_attlen(file_, variable_, "units", &length) != NC_NOERR) return 1;
     std::string unit(length, ' ');
-    if (nc_get_att_text(file_, variable_, "units", unit.data()) != NC_NOERR && length == 1) {
+    if (netcdf().get_att_text(file_, variable_, "units", unit.data()) != NC_NOERR && length == 1) {
       char* text = nullptr;  // NetCDF-4 has a second type of text.
-      check(nc_get_att_string(file_, variable_, "units", &text));
+      check(netcdf().get_att_string(file_, variable_, "units", &text));
       unit = text == nullptr ? "" : text;
-      nc_free_string(1, &text);
+      netcdf().free_string(1, &text);
     }
     unit = lower(trim(unit.substr(0, unit.find('\0'))));
     if (unit == "km") return 1000;

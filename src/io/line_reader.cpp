@@ -2,7 +2,7 @@
 
 #include <iconv.h>
 #include <unistd.h>
-#include <zlib.h>
+#include <zlib-ng.h>
 
 #include <algorithm>
 #include <array>
@@ -55,9 +55,9 @@ class LineReader::Source {
       : name_(std::move(name)),
         on_bytes_(std::move(on_bytes)),
         is_utf8_(lower(encoding) == "utf-8"),
-        file_(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose) {
+        file_(path == "-" ? zng_gzdopen(dup(STDIN_FILENO), "rb") : zng_gzopen(path.c_str(), "rb"), zng_gzclose) {
     if (!file_) throw InputError("cannot open {}: {}", name_, std::generic_category().message(errno));
-    gzbuffer(file_.get(), chunk_bytes / 2);
+    zng_gzbuffer(file_.get(), chunk_bytes / 2);
     decoder_ = iconv_open("UTF-8", encoding.c_str());
     if (reinterpret_cast<std::intptr_t>(decoder_) == -1) throw InputError("--encoding: {} is unknown", quote(encoding));
   }
@@ -93,14 +93,14 @@ class LineReader::Source {
   bool read_chunk() {
     const std::size_t held = bytes_.size();
     bytes_.resize(held + chunk_bytes);
-    const int count = gzread(file_.get(), &bytes_[held], chunk_bytes);
+    const int count = zng_gzread(file_.get(), &bytes_[held], chunk_bytes);
     int status = Z_OK;
-    gzerror(file_.get(), &status);
+    zng_gzerror(file_.get(), &status);
     if (status == Z_ERRNO) throw InputError("cannot read {}: {}", name_, std::generic_category().message(errno));
     if (status != Z_OK) throw InputError("{}: the gzip data are truncated or damaged; get the file again", name_);
-    if (gztell(file_.get()) > most_file_bytes) throw InputError("{}: larger than the limit of 16 GiB", name_);
+    if (zng_gztell(file_.get()) > most_file_bytes) throw InputError("{}: larger than the limit of 16 GiB", name_);
     bytes_.resize(held + static_cast<std::size_t>(count));
-    if (gztell(file_.get()) == count) refuse_binary(bytes_, name_);
+    if (zng_gztell(file_.get()) == count) refuse_binary(bytes_, name_);
     if (on_bytes_) on_bytes_(std::string_view(bytes_).substr(held));
     return count > 0;
   }
@@ -108,7 +108,7 @@ class LineReader::Source {
   std::string name_;
   Listener on_bytes_;
   bool is_utf8_;
-  std::unique_ptr<gzFile_s, decltype(&gzclose)> file_;
+  std::unique_ptr<gzFile_s, decltype(&zng_gzclose)> file_;
   iconv_t decoder_ = nullptr;
   std::string bytes_;
 };
