@@ -15,7 +15,7 @@ using Json = nlohmann::ordered_json;
 
 constexpr std::string_view format_name = "terracast model";
 constexpr std::size_t most_bytes = std::size_t{512} << 20U;
-constexpr int most_depth = 32;
+constexpr std::size_t most_depth = 32;
 
 std::string json_text(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
@@ -58,25 +58,95 @@ struct Writer {
   }
 };
 
-bool is_number(const Json& json) { return json.is_number() || json.is_null(); }
-double number_in(const Json& json) { return json.is_null() ? missing : json.get<double>(); }
+/// Builds the content as the parser goes, with no JSON document between. An array of numbers alone becomes Numbers.
+class Builder final : public Json::json_sax_t {
+ public:
+  [[nodiscard]] Stored& result() { return result_; }
 
-Stored to_stored(const Json& json) {
-  if (is_number(json)) return {number_in(json)};
-  if (json.is_object()) {
-    Stored::Fields fields;
-    for (const auto& [name, value] : json.items()) fields.emplace_back(name, to_stored(value));
-    return {std::move(fields)};
+  bool null() override { return add_number(missing); }
+  bool number_integer(std::int64_t value) override { return add_number(static_cast<double>(value)); }
+  bool number_unsigned(std::uint64_t value) override { return add_number(static_cast<double>(value)); }
+  bool number_float(double value, const std::string& /*text*/) override { return add_number(value); }
+  bool string(std::string& text) override { return add({std::move(text)}); }
+  bool key(std::string& name) override {
+    std::get<Stored::Fields>(open_.back().value).emplace_back(std::move(name), Stored{});
+    return true;
   }
-  if (!json.is_array()) return {json.get<std::string>()};
-  if (std::ranges::all_of(json, is_number)) {
-    Numbers numbers;
-    for (const Json& item : json) numbers.push_back(number_in(item));
-    return {std::move(numbers)};
+  bool start_object(std::size_t /*size*/) override { return open({Stored::Fields{}}); }
+  bool start_array(std::size_t /*size*/) override { return open({Numbers{}}); }
+  bool end_object() override { return close(); }
+  bool end_array() override { return close(); }
+
+  bool boolean(bool /*value*/) override { return false; }
+  bool binary(Json::binary_t& /*bytes*/) override { return false; }
+  bool parse_error(std::size_t /*at*/, const std::string& /*token*/, const Json::exception& /*error*/) override {
+    return false;
   }
-  Stored::List list;
-  for (const Json& item : json) list.push_back(to_stored(item));
-  return {std::move(list)};
+
+ private:
+  bool open(Stored empty) {
+    open_.push_back(std::move(empty));
+    return open_.size() <= most_depth;
+  }
+
+  bool close() {
+    Stored whole = std::move(open_.back());
+    open_.pop_back();
+    return add(std::move(whole));
+  }
+
+  bool add_number(double value) {
+    auto* const numbers = std::get_if<Numbers>(&open_.back().value);
+    if (numbers == nullptr) return add({value});
+    numbers->push_back(value);
+    return true;
+  }
+
+  bool add(Stored item) {
+    if (open_.empty()) {
+      result_ = std::move(item);
+    } else if (auto* const fields = std::get_if<Stored::Fields>(&open_.back().value)) {
+      fields->back().content = std::move(item);
+    } else {
+      as_list(open_.back()).push_back(std::move(item));
+    }
+    return true;
+  }
+
+  static Stored::List& as_list(Stored& array) {
+    if (const auto* const numbers = std::get_if<Numbers>(&array.value)) {
+      Stored::List list;
+      for (const double number : *numbers) list.emplace_back(number);
+      array.value = std::move(list);
+    }
+    return std::get<Stored::List>(array.value);
+  }
+
+  std::vector<Stored> open_;  ///< The arrays and objects that have begun, outermost first.
+  Stored result_;
+};
+
+/// @throws std::bad_variant_access if a field is absent or of another kind.
+ModelFile to_model_file(Stored::Fields& fields) {
+  Stored absent{0.0};
+  const auto field = [&](std::string_view name) -> Stored& {
+    const auto found = std::ranges::find(fields, name, &Stored::Field::name);
+    return found == fields.end() ? absent : found->content;
+  };
+  ModelFile file{std::get<std::string>(field("workflow").value),
+                 std::get<std::string>(field("made_by").value),
+                 {},
+                 std::move(field("model"))};
+  for (const auto& [name, content] : std::get<Stored::Fields>(field("settings").value)) {
+    for (const Stored& text : std::get<Stored::List>(content.value)) {
+      file.settings[name].push_back(std::get<std::string>(text.value));
+    }
+  }
+  return file;
+}
+
+InputError wrong_layout(const LineReader& lines) {
+  return InputError("{} is damaged: it does not have the layout of a saved model", lines.name());
 }
 
 std::string checksum_of(std::string_view body) {
@@ -125,13 +195,13 @@ ModelFile read_model(LineReader& lines) try {
   if (checksum_of(std::string_view(body).substr(1)) != checksum) {
     throw InputError("{} is damaged or cut short: its checksum does not match", lines.name());
   }
-  const Json json = Json::parse(body, [&](int depth, Json::parse_event_t /*event*/, const Json& /*parsed*/) {
-    if (depth > most_depth) throw InputError("{} is damaged: it is nested too deeply", lines.name());
-    return true;
-  });
-  return {json.at("workflow"), json.at("made_by"), json.at("settings"), to_stored(json.at("model"))};
+  Builder builder;
+  if (!Json::sax_parse(body, &builder)) throw wrong_layout(lines);
+  return to_model_file(std::get<Stored::Fields>(builder.result().value));
 } catch (const Json::exception&) {
-  throw InputError("{} is damaged: it does not have the layout of a saved model", lines.name());
+  throw wrong_layout(lines);
+} catch (const std::bad_variant_access&) {
+  throw wrong_layout(lines);
 }
 
 }  // namespace terracast
