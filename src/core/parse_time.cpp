@@ -131,9 +131,12 @@ std::optional<Duration> utc_offset(Scanner& in) {
   return west ? -*offset : *offset;
 }
 
-/// `2024-01-02`, or that with `T03:04:05` and perhaps `Z`: the spelling of nearly every large file, read quickly.
+/// `2024-01-02`, or that with `T03:04` or `T03:04:05` and perhaps `Z`: the spelling of nearly every large file, read
+/// quickly.
 std::optional<Time> usual_spelling(std::string_view text) {
-  const bool has_clock = text.size() == 19 || (text.size() == 20 && text.back() == 'Z');
+  if (text.size() > 16 && text.back() == 'Z') text.remove_suffix(1);
+  const bool has_seconds = text.size() == 19;
+  const bool has_clock = has_seconds || text.size() == 16;
   if ((text.size() != 10 && !has_clock) || text[4] != '-' || text[7] != '-') return std::nullopt;
   bool digits = true;
   const auto two = [&](std::size_t at) {
@@ -145,8 +148,8 @@ std::optional<Time> usual_spelling(std::string_view text) {
   if (!has_clock) return day;
   const int hour = two(11);
   const int minute = two(14);
-  const int second = two(17);
-  const bool marks = (text[10] == 'T' || text[10] == ' ') && text[13] == ':' && text[16] == ':';
+  const int second = has_seconds ? two(17) : 0;
+  const bool marks = (text[10] == 'T' || text[10] == ' ') && text[13] == ':' && (!has_seconds || text[16] == ':');
   if (!digits || !marks || hour > 23 || minute > 59 || second > 59) return std::nullopt;
   return *day + Duration{hour * 3600 + minute * 60 + second};
 }

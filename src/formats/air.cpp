@@ -5,6 +5,7 @@
 #include <set>
 
 #include "air_layouts.hpp"
+#include "ranges.hpp"
 #include "terracast/core/gases.hpp"
 #include "terracast/core/vectorized.hpp"
 
@@ -88,19 +89,15 @@ void check_is_ozone(const AirFile& file) {
 }
 
 void blank_impossible(Table& table, const Quantity& quantity, const Context& context) {
-  auto& values = std::get<Numbers>(table.column(quantity.spec.name).cells);
-  const auto impossible = [&](double value) { return value < quantity.lowest || value > quantity.highest; };
-  const auto count = std::ranges::count_if(values, impossible);
-  if (count == 0) return;
-  const auto first = static_cast<std::size_t>(std::ranges::find_if(values, impossible) - values.begin());
-  if (2 * count > std::ranges::count_if(values, [](double value) { return !std::isnan(value); })) {
+  const std::string& name = quantity.spec.name;
+  const auto blanked = blank_outside(std::get<Numbers>(table.column(name).cells), quantity.lowest, quantity.highest);
+  if (!blanked) return;
+  if (blanked->count > blanked->kept) {
     throw InputError("{}: {} comes to {:.6g}, and most of its values lie outside {} to {}; is its unit right?",
-                     table.where(first), quantity.spec.name, values[first], quantity.lowest, quantity.highest);
+                     table.where(blanked->first_row), name, blanked->first_value, quantity.lowest, quantity.highest);
   }
-  context.notice("blanked {} of {} outside {} to {}, the first at {}",
-                 count_of(static_cast<std::size_t>(count), "value"), quantity.spec.name, quantity.lowest,
-                 quantity.highest, table.where(first));
-  std::ranges::replace_if(values, impossible, missing);
+  context.notice("blanked {} of {} outside {} to {}, the first at {}", count_of(blanked->count, "value"), name,
+                 quantity.lowest, quantity.highest, table.where(blanked->first_row));
 }
 
 }  // namespace
@@ -144,7 +141,7 @@ AirFile read_air(LineReader& lines, const AirOptions& options, const Context& co
   }
   if (file.daily) return std::move(file);
   // The option describes the air-quality record, not a weather service's file beside it.
-  const bool ending = options.stamps && file.layout != "Open-Meteo" ? *options.stamps == "end" : raw.hour_ending;
+  const bool ending = options.stamps && file.layout != air::open_meteo ? *options.stamps == "end" : raw.hour_ending;
   file.assumed += fmt::format("stamps at the hour's {}; ", ending ? "end" : "start");
   if (ending) {
     for (Time& time : std::get<Times>(file.table.column("time").cells)) time -= std::chrono::hours{1};

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "air_layouts.hpp"
+#include "terracast/io/cells.hpp"
 
 namespace terracast::air {
 namespace {
@@ -24,14 +25,14 @@ Schema schema_for(const AirOptions& options) {
   return schema;
 }
 
-/// The header and the first row, before anything is read.
+/// The header and the first row, before anything is read. first() is valid only until then.
 class Preview {
  public:
   Preview(const LineReader& lines, const Schema& schema) : header_(header_of(lines, schema)), title_(lines.peek()) {
     bool below = false;
     for (const std::string_view line : split(lines.peek(), '\n')) {
       if (below && !line.starts_with('#') && line.find_first_not_of(",;|\t\r ") != std::string_view::npos) {
-        for (const std::string_view cell : split(line, header_.separator)) first_row_.emplace_back(cell);
+        first_row_.split(line, header_.separator);
         break;
       }
       if (!below && std::ranges::all_of(header_.cells, [&](const std::string& cell) { return line.contains(cell); })) {
@@ -40,7 +41,6 @@ class Preview {
         title_.resize(static_cast<std::size_t>(line.data() - lines.peek().data()));
       }
     }
-    for (std::string& cell : first_row_) std::erase(cell, '"');
     std::erase(title_, '"');
   }
 
@@ -60,32 +60,17 @@ class Preview {
   [[nodiscard]] const std::string& title() const { return title_; }
 
  private:
-  [[nodiscard]] std::string_view cell(const std::vector<std::string>& cells, std::string_view name) const {
+  template <class Row>
+  [[nodiscard]] std::string_view cell(const Row& cells, std::string_view name) const {
     const Binding* found = binding(name);
-    return found == nullptr || found->cell >= cells.size() ? std::string_view() : cells[found->cell];
+    return found == nullptr || found->cell >= cells.size() ? std::string_view() : std::string_view(cells[found->cell]);
   }
 
   HeaderMatch header_;
   std::string title_;
   std::string text_;
-  std::vector<std::string> first_row_;
+  Cells first_row_;
 };
-
-/// Open-Meteo starts with `latitude,longitude,elevation,utc_offset_seconds,...` and one row of those.
-void read_location(const std::string& title, AirFile& file) {
-  const std::size_t header = title.find("utc_offset_seconds");
-  const char separator = title[header - 1];
-  for (const std::string_view line : split(std::string_view(title).substr(header), '\n')) {
-    const auto cells = split(line, separator);
-    const auto number = [&](std::size_t i) { return parse_number(cells[i], cells[i].contains(',') ? ',' : '.'); };
-    const double offset = cells.size() < 4 ? missing : number(3).value_or(missing);
-    if (!(std::abs(offset) <= 86400)) continue;
-    file.lat = number(0);
-    file.lon = number(1);
-    file.clock = Duration{std::llround(offset)};
-    return;
-  }
-}
 
 /// openair's own sample is in ppb. The tables that it imports are in ug/m3, and have a site.
 bool is_mydata(const Preview& preview) {
@@ -106,9 +91,8 @@ Raw layout_of(const Preview& preview) {
     raw.file.clock = raw.file.zone = std::chrono::hours{8};
   } else if (is_mydata(preview)) {
     raw = {{{}, "openair's mydata"}, false, {{"o3", "ppb"}, {"no2", "ppb"}, {"so2", "ppb"}, {"co", "ppm"}}};
-  } else if (preview.title().contains("utc_offset_seconds") && !preview.title().starts_with("utc")) {
-    raw.file.layout = "Open-Meteo";
-    read_location(preview.title(), raw.file);
+  } else if (auto file = open_meteo_title(preview.title())) {
+    raw.file = *std::move(file);
   } else {
     raw.hour_ending = preview.title().contains("ending time");  // As the Swiss NABEL says it.
   }
@@ -123,7 +107,7 @@ std::optional<Time> parse_chinese_date(std::string_view text) {
 /// `4°`, `25℃`.
 std::optional<double> parse_degrees(std::string_view text) {
   const std::string_view number = trim(text.substr(0, std::min(text.find("°"), text.find("℃"))));
-  return std::ranges::any_of(number, is_digit) ? parse_number(number, number.contains(',') ? ',' : '.') : missing;
+  return std::ranges::any_of(number, is_digit) ? number_in(number) : missing;
 }
 
 /// `NNW`, or degrees. Calm and variable winds have no direction.
@@ -260,6 +244,7 @@ Raw read_columns(LineReader& lines, const AirOptions& options, const Context& co
   raw.file.table = read_table(lines, schema);
   parse_text_columns(raw.file);
   if (!raw.hour_ending) detect_days(raw.file);
+  if (raw.file.layout == open_meteo && !raw.file.daily) move_preceding_hours(raw.file);
   choose_ozone(raw, preview, lines);
   blank_absent(raw.file, context);
   return raw;

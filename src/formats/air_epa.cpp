@@ -4,6 +4,7 @@
 #include <set>
 
 #include "air_layouts.hpp"
+#include "air_pivot.hpp"
 #include "terracast/core/indices.hpp"
 
 namespace terracast::air {

@@ -25,6 +25,14 @@ struct Raw {
 /// Every layout with one column per quantity.
 [[nodiscard]] Raw read_columns(LineReader& lines, const AirOptions& options, const Context& context);
 
+inline constexpr std::string_view open_meteo = "Open-Meteo";
+/// The place and clock in the lines above the header, if they are Open-Meteo's: `latitude,longitude,elevation,
+/// utc_offset_seconds,...` and one row of those.
+[[nodiscard]] std::optional<AirFile> open_meteo_title(std::string_view title);
+/// Open-Meteo's hourly rain, radiation and sunshine are those of the hour before the stamp. This gives each row those
+/// of the hour that it starts, so the last row has none.
+void move_preceding_hours(AirFile& file);
+
 struct Quantity {
   ColumnSpec spec;
   double lowest = 0;  ///< What is possible, in the tidy unit.
@@ -63,24 +71,6 @@ void parse_column(Table& table, std::string_view name, std::string_view expected
   }
   table.column(name).cells = std::move(cells);
 }
-
-/// Gathers single readings into one row per station and time.
-class Pivot {
- public:
-  explicit Pivot(std::string file) : file_(std::move(file)) {}
-  /// Ignores NaN. @throws InputError if the reading was given before with another value.
-  void add(std::string_view station, Time time, std::string_view quantity, double value, std::uint32_t line);
-  /// @throws InputError if there was no reading.
-  [[nodiscard]] Table finish() &&;
-
- private:
-  std::string file_;
-  std::map<std::string, std::map<Time, std::size_t>, std::less<>> rows_;
-  Texts stations_;
-  Times times_;
-  std::vector<std::uint32_t> lines_;
-  std::map<std::string_view, Numbers> values_;
-};
 
 /// Notes the unit of one reading of a pollutant. @throws InputError if earlier readings had another.
 void note_unit(Raw& raw, std::string_view pollutant, const Table& table, std::size_t row);

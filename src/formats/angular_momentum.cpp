@@ -58,22 +58,20 @@ Table read_native(LineReader& lines, std::string_view header) {
   const std::string_view fluid = fluid_of(lines.name(), header);
   for (auto count = std::ranges::count(header, '\n'); count > 0; --count) std::ignore = lines.next();
   std::vector<std::string> names;
-  TableBuilder builder;
-  std::vector<std::uint32_t> line_numbers;
+  LineRows rows(lines);
   while (const auto line = next_content(lines)) {
     const LineFields fields(*line, lines);
-    const auto time = native_epoch(words(*line));
+    const auto time = native_epoch(fields.all());
     if (!time)
       throw lines.error("{} does not start with a date, an hour and the MJD; is the file truncated?", quote(*line));
     if (names.empty()) {
       for (const std::string_view term : std::span(terms).first(fields.size() - date_fields))
         names.push_back(fmt::format("{}_{}", fluid, term));
     }
-    builder.row().time("time", *time);
-    for (std::size_t i = 0; i < names.size(); ++i) builder.number(names[i], fields.number(date_fields + i));
-    line_numbers.push_back(lines.line_number());
+    TableBuilder& row = rows.row().time("time", *time);
+    for (std::size_t i = 0; i < names.size(); ++i) row.number(names[i], fields.number(date_fields + i));
   }
-  return builder.finish(lines.name(), std::move(line_numbers));
+  return rows.finish("values");
 }
 
 Schema tidy_schema() {

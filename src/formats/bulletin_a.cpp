@@ -33,7 +33,7 @@ const Section* section_titled(std::string_view line) {
 
 void read_row(std::string_view line, const Section& section, std::map<Time, EopRow>& days, const LineReader& lines) {
   const LineFields fields(line, lines);
-  const auto time = section.is_nutation ? from_mjd(fields.number(0)) : dated_mjd(words(line));
+  const auto time = section.is_nutation ? from_mjd(fields.number(0)) : dated_mjd(fields.all());
   if (!time) throw lines.error("the row does not start with a date and its MJD; is the file truncated?");
   EopRow& row = days.try_emplace(*time, EopRow{.time = *time, .line = lines.line_number()}).first->second;
   if (!section.is_nutation) row.predicted.pole = row.predicted.ut1 = section.is_predicted;

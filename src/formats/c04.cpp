@@ -1,6 +1,7 @@
 // IERS C04: a date, its MJD, and the values below. Series 20 has the hour before the MJD.
 #include "eop_rows.hpp"
-#include "terracast/core/text.hpp"
+#include "fixed_line.hpp"
+#include "line_fields.hpp"
 
 namespace terracast {
 namespace {
@@ -39,18 +40,14 @@ bool starts_c04(std::string_view line) {
 EopRows read_c04(LineReader& lines) {
   EopRows rows;
   while (const auto line = next_content(lines)) {
-    const auto fields = words(*line);
-    const auto layout = layout_of(fields);
+    const LineFields fields(*line, lines);
+    const auto layout = layout_of(fields.all());
     if (!layout) throw lines.error("{} does not start with a date and its MJD; is the file truncated?", quote(*line));
     if (const std::size_t expected = layout->first + layout->values.size(); fields.size() != expected) {
       throw lines.error("{} fields where C04 has {}; is the file truncated?", fields.size(), expected);
     }
     EopRow& row = rows.emplace_back(EopRow{.time = layout->time, .line = lines.line_number()});
-    for (std::size_t i = layout->first; i < fields.size(); ++i) {
-      const auto value = parse_number(fields[i]);
-      if (!value) throw lines.error("field {} is {}, not a number", i + 1, quote(fields[i]));
-      row.*layout->values[i - layout->first] = *value;
-    }
+    for (std::size_t i = layout->first; const EopValue value : layout->values) row.*value = fields.number(i++);
   }
   return rows;
 }

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "eop_rows.hpp"
+#include "fixed_line.hpp"
 #include "line_fields.hpp"
 
 namespace terracast {
@@ -28,7 +29,7 @@ void read_block(LineReader& lines, bool is_predicted, EopRows& rows) {
   while (const auto line = next_content(lines)) {
     const LineFields fields(*line, lines);
     if (fields.text(0) == "END") return;
-    const auto time = dated_mjd(words(*line));
+    const auto time = dated_mjd(fields.all());
     if (!time) throw lines.error("{} does not start with a date and its MJD; is the file truncated?", quote(*line));
     EopRow& row = rows.emplace_back(*time, EopFlags{is_predicted, is_predicted, is_predicted}, lines.line_number());
     for (std::size_t i = 0; i < places.size(); ++i) row.*places[i].value = fields.number(date_fields + i);

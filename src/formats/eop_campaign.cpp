@@ -1,5 +1,5 @@
-// A submission to the IERS's prediction comparison campaign: MJD, x, y, UT1-UTC, three columns that are not read, then
-// dX and dY in mas. The first row is the last observed day.
+// A submission to the IERS's prediction comparison campaign: MJD, x, y, UT1-UTC, then LOD, dPsi and dEps, which are not
+// read, then dX and dY in mas. The first row is the last observed day.
 #include <cmath>
 
 #include "eop_rows.hpp"

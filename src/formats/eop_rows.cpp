@@ -130,13 +130,6 @@ EopRows to_rows(const EopFile& file) {
   return rows;
 }
 
-std::optional<std::string_view> next_content(LineReader& lines) {
-  while (const auto line = lines.next()) {
-    if (!trim(*line).empty() && !trim(*line).starts_with('#')) return line;
-  }
-  return std::nullopt;
-}
-
 double from_thousandths(double value) { return std::round(value * 1e4) / 1e7; }
 
 std::optional<Time> dated_mjd(std::span<const std::string_view> cells) {
@@ -148,24 +141,6 @@ std::optional<Time> dated_mjd(std::span<const std::string_view> cells) {
   const bool agrees = (given_year == year || given_year == year % 100) && parse_number(cells[1]) == month &&
                       parse_number(cells[2]) == day;
   return agrees ? when : std::nullopt;
-}
-
-FixedLine& FixedLine::text(std::string_view piece) {
-  line_ += piece;
-  return *this;
-}
-
-FixedLine& FixedLine::pad_to(std::size_t length) {
-  line_.resize(length, ' ');
-  return *this;
-}
-
-FixedLine& FixedLine::number(double value, int width, int decimals) {
-  const std::size_t end = line_.size() + static_cast<std::size_t>(width);
-  if (!std::isnan(value)) fmt::format_to(std::back_inserter(line_), "{:{}.{}f}", value, width, decimals);
-  if (line_.size() > end)
-    throw InputError("{} on {} is too large for the format; check its unit", value, format_time(time_));
-  return pad_to(end);
 }
 
 CalendarDay calendar_day(Time when) {

@@ -51,8 +51,6 @@ struct EopField {
 /// In time order, with predictions only where nothing was observed.
 [[nodiscard]] EopRows to_rows(const EopFile& file);
 
-/// The next line that is neither blank nor a `#` comment.
-[[nodiscard]] std::optional<std::string_view> next_content(LineReader& lines);
 /// From ms or mas with up to four decimals, to the nearest double in s or arcsec.
 [[nodiscard]] double from_thousandths(double value);
 /// The time in cells of year, month, day and MJD, if they agree. The year may have two digits.
@@ -78,23 +76,6 @@ struct EopField {
 /// Opens the header's title where a file holds our predictions. Three MJDs follow: the first predicted day of the pole,
 /// UT1 and nutation. Formats without flags need that to be read back.
 inline constexpr std::string_view our_predictions = "terracast predictions from MJD";
-
-/// Builds one line of right-aligned fields.
-class FixedLine {
- public:
-  explicit FixedLine(Time time) : time_(time) {}
-
-  FixedLine& text(std::string_view piece);
-  FixedLine& pad_to(std::size_t length);
-  /// Blank if the value is missing.
-  /// @throws InputError if it does not fit.
-  FixedLine& number(double value, int width, int decimals);
-  [[nodiscard]] std::string finish() { return std::move(line_ += '\n'); }
-
- private:
-  Time time_;
-  std::string line_;
-};
 
 struct CalendarDay {
   int year = 0;

@@ -3,7 +3,8 @@
 #include <cmath>
 
 #include "eop_rows.hpp"
-#include "terracast/core/text.hpp"
+#include "fixed_line.hpp"
+#include "line_fields.hpp"
 
 namespace terracast {
 namespace {

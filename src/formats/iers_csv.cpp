@@ -4,7 +4,8 @@
 #include <cmath>
 
 #include "eop_rows.hpp"
-#include "terracast/core/text.hpp"
+#include "line_fields.hpp"
+#include "terracast/io/cells.hpp"
 
 namespace terracast {
 namespace {
@@ -49,16 +50,7 @@ struct Place {
   bool EopFlags::* flag;
 };
 
-/// A spreadsheet may have changed the separator, and quoted the cells.
-std::vector<std::string_view> cells_of(std::string_view line, char separator) {
-  std::vector<std::string_view> cells = split(line, separator);
-  for (std::string_view& cell : cells) {
-    if (cell.size() >= 2 && cell.front() == '"' && cell.back() == '"') cell = trim(cell.substr(1, cell.size() - 2));
-  }
-  return cells;
-}
-
-std::vector<Place> places_in(std::span<const std::string_view> header) {
+std::vector<Place> places_in(const Cells& header) {
   std::vector<Place> places;
   std::size_t type_cell = 0;
   for (std::size_t cell = 0; cell < header.size(); ++cell) {
@@ -70,10 +62,9 @@ std::vector<Place> places_in(std::span<const std::string_view> header) {
   return places;
 }
 
-EopRow row_of(std::span<const std::string_view> cells, std::size_t mjd_cell, std::span<const Place> places,
-              const LineReader& lines) {
+EopRow row_of(const Cells& cells, std::size_t mjd_cell, std::span<const Place> places, const LineReader& lines) {
   const auto number = [&](std::size_t cell, std::string_view name) {
-    const auto value = parse_number(cells[cell], cells[cell].contains(',') ? ',' : '.');
+    const auto value = number_in(cells[cell]);
     if (!value) throw lines.error("{} is {}, not a number", name, quote(cells[cell]));
     return *value;
   };
@@ -103,16 +94,19 @@ EopRows read_iers_csv(LineReader& lines) {
   const std::string header_line = lower(lines.next().value_or(""));
   const char separator =
       std::ranges::max(std::string_view(";,\t|"), {}, [&](char c) { return std::ranges::count(header_line, c); });
-  const auto header = cells_of(header_line, separator);
+  Cells header;
+  header.split(header_line, separator);
   const std::vector<Place> places = places_in(header);
-  const auto mjd_cell = static_cast<std::size_t>(std::ranges::find(header, "mjd") - header.begin());
+  std::size_t mjd_cell = 0;
+  while (mjd_cell < header.size() && header[mjd_cell] != "mjd") ++mjd_cell;
   if (mjd_cell == header.size() || places.empty() || header[places.front().type_cell] != "type") {
     throw lines.error("the IERS's CSV needs its MJD column, and a Type before each group of values");
   }
   EopRows rows;
+  Cells cells;
   while (const auto line = next_content(lines)) {
-    const auto cells = cells_of(*line, separator);
-    if (std::ranges::all_of(cells, &std::string_view::empty)) continue;
+    cells.split(*line, separator);
+    if (cells.filled() == 0) continue;
     if (cells.size() != header.size()) {
       throw lines.error("{} where the header has {}; is the file truncated?", count_of(cells.size(), "cell"),
                         header.size());

@@ -32,8 +32,19 @@ constexpr std::array<Place, 15> places{{{&R::x, 1e6, 8},
                                         {&R::y_rate_err, 1e6, 6}}};
 constexpr std::size_t required_places = 11;
 
-/// Reads up to the column names, and returns how many places follow the MJD.
-std::size_t read_header(LineReader& lines) {
+/// The optional columns come in any order, under names such as Xrt, X-RT or Xdot, and Xrtsig or S-XR. Null for the
+/// correlations and anything else.
+EopValue optional_value(std::string name) {
+  std::erase_if(name, [](char c) { return c == '-' || c == '_'; });
+  const bool is_error = name.starts_with('s') || name.ends_with("sig");
+  if (name.starts_with('s')) name.erase(0, 1);
+  if (name.starts_with("xr") || name.starts_with("xdot")) return is_error ? &R::x_rate_err : &R::x_rate;
+  if (name.starts_with("yr") || name.starts_with("ydot")) return is_error ? &R::y_rate_err : &R::y_rate;
+  return nullptr;
+}
+
+/// Reads up to the column names. Returns the place of each field after the MJD, or null where it is not read.
+std::vector<const Place*> read_header(LineReader& lines) {
   while (const auto line = lines.next()) {
     const std::string text = lower(*line);
     const auto names = words(text);
@@ -41,21 +52,26 @@ std::size_t read_header(LineReader& lines) {
     if (text.contains("ut1r") || text.contains("tai") || text.contains("lodr")) {
       throw lines.error("only ERP files of UT1-UTC and LOD are read, not of UT1R, UT1-TAI or LODR");
     }
-    const auto has = [&](std::size_t i, std::string_view part) {
-      return i < names.size() && names[i].starts_with('x') && names[i].contains(part);
-    };
-    if (!has(required_places + 1, "r") && !has(required_places + 1, "dot")) return required_places;
-    return required_places + (has(required_places + 3, "sig") ? 4 : 2);
+    std::vector<const Place*> columns;
+    for (const Place& place : std::span(places).first(required_places)) columns.push_back(&place);
+    for (std::size_t i = required_places + 1; i < names.size(); ++i) {
+      const auto* const place = std::ranges::find(places, optional_value(std::string(names[i])), &Place::value);
+      columns.push_back(place == places.end() ? nullptr : place);
+    }
+    return columns;
   }
   throw lines.error("the ERP header has no line that starts with MJD");
 }
 
 }  // namespace
 
-bool starts_erp(std::string_view line) { return lower(trim(line).substr(0, 10)) == "version 2"; }
+bool starts_erp(std::string_view line) {
+  const auto fields = words(line);
+  return fields.size() >= 2 && lower(fields[0]) == "version" && fields[1] == "2";
+}
 
 EopRows read_erp(LineReader& lines) {
-  const std::size_t count = read_header(lines);
+  const std::vector<const Place*> columns = read_header(lines);
   EopRows rows;
   while (const auto line = next_content(lines)) {
     const LineFields fields(*line, lines);
@@ -63,7 +79,9 @@ EopRows read_erp(LineReader& lines) {
     if (!time && rows.empty()) continue;  // The units.
     if (!time) throw lines.error("{} does not start with an MJD", quote(*line));
     EopRow& row = rows.emplace_back(EopRow{.time = *time, .line = lines.line_number()});
-    for (std::size_t i = 0; i < count; ++i) row.*places[i].value = fields.number(i + 1) / places[i].per_unit;
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      if (columns[i] != nullptr) row.*columns[i]->value = fields.number(i + 1) / columns[i]->per_unit;
+    }
   }
   return rows;
 }

@@ -47,8 +47,7 @@ Step usno_step(std::string_view line, const LineReader& lines) {
 }  // namespace
 
 Table read_leap_seconds(LineReader& lines) {
-  TableBuilder builder;
-  std::vector<std::uint32_t> line_numbers;
+  LineRows rows(lines);
   Time expiry = no_time;
   Time previous = no_time;
   while (const auto line = lines.next()) {
@@ -58,15 +57,13 @@ Table read_leap_seconds(LineReader& lines) {
     if (trim(*line).empty() || trim(*line).starts_with('#')) continue;
     const Step step = line->contains("=JD") ? usno_step(*line, lines) : iers_step(*line, lines);
     if (step.time <= std::exchange(previous, step.time)) throw lines.error("the dates do not rise");
-    builder.row()
+    rows.row()
         .time("time", step.time)
         .number("tai_utc", step.tai_utc)
         .number("drift", step.drift)
         .time("expires", expiry);
-    line_numbers.push_back(lines.line_number());
   }
-  if (line_numbers.empty()) throw InputError("{}: there are no leap seconds in the file", lines.name());
-  return builder.finish(lines.name(), std::move(line_numbers));
+  return rows.finish("leap seconds");
 }
 
 bool holds_leap_seconds(const LineReader& lines) {

@@ -1,8 +1,6 @@
 #include "positions.hpp"
 
-#include <algorithm>
-
-#include "terracast/core/error.hpp"
+#include "ranges.hpp"
 
 namespace terracast {
 
@@ -19,18 +17,8 @@ Schema place_schema(bool required) {
   for (ColumnSpec& column : schema) column.required = column.required && required;
   schema.insert(schema.end(),
                 {{"height", number, required, {"hgt", "hgt_m", "ellipsoidal_height"}, {{"m"}, {"km", 1000}}},
-
                  {"undulation", number, false, {"undu", "geoid"}, {{"m"}}}});
   return schema;
-}
-
-void check_range(const Table& table, std::string_view column, double low, double high, std::string_view what) {
-  if (!table.has(column)) return;
-  const Numbers& values = table.numbers(column);
-  const auto bad = std::ranges::find_if(values, [=](double value) { return value < low || value > high; });
-  if (bad == values.end()) return;
-  throw InputError("{}: {} is {}, which is not {}", table.where(static_cast<std::size_t>(bad - values.begin())), column,
-                   *bad, what);
 }
 
 void check_positions(const Table& table) {

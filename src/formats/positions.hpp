@@ -11,9 +11,6 @@ namespace terracast {
 /// Those, with `height` and an optional `undulation`. Names that usually mean a height above sea level are no synonyms.
 [[nodiscard]] Schema place_schema(bool required);
 
-/// @throws InputError, saying that the value is not `what`, if the table has the column and a value is out of range.
-void check_range(const Table& table, std::string_view column, double low, double high, std::string_view what);
-
 /// Longitudes may follow any convention from -360 to 360.
 void check_positions(const Table& table);
 

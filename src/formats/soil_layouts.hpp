@@ -10,10 +10,8 @@ namespace terracast {
 [[nodiscard]] bool is_ismn(const LineReader& lines);
 [[nodiscard]] Table read_ismn(LineReader& lines, const Context& context);
 
-/// The first line ahead that is not blank.
-[[nodiscard]] inline std::string_view first_line_of(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t\n"), text.size()));
-  return text.substr(0, text.find('\n'));
-}
+/// A table with named columns. TOA5 is one: its logger line is a title, and its unit and processing lines are unit
+/// rows.
+[[nodiscard]] Table read_soil_table(LineReader& lines);
 
 }  // namespace terracast

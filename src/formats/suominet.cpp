@@ -8,8 +8,7 @@
 namespace terracast {
 
 bool is_suominet(std::string_view start) {
-  start.remove_prefix(std::min(start.find_first_not_of(" \t\n"), start.size()));
-  const auto fields = words(start.substr(0, start.find('\n')));
+  const auto fields = words(first_line_of(start));
   if (fields.size() < 7 || fields.size() > 10 ||
       !std::ranges::all_of(fields, [](auto field) { return parse_number(field).has_value(); })) {
     return false;

@@ -38,8 +38,7 @@ bool is_uscrn(std::string_view first_line) {
 
 Table read_uscrn(LineReader& lines) {
   const Product product = words(with_blanks(first_line_of(lines.peek()))).size() == hourly.width ? hourly : daily;
-  TableBuilder table;
-  std::vector<std::uint32_t> numbers;
+  LineRows rows(lines);
   while (const auto line = lines.next()) {
     const std::string text = with_blanks(*line);
     const LineFields fields(text, lines);
@@ -50,14 +49,13 @@ Table read_uscrn(LineReader& lines) {
     const int clock = product.width == hourly.width ? fields.whole(2) : 0;
     if (!date || clock < 0 || clock > 2400) throw lines.error("there is no such date or time");
     const auto value = [&](std::size_t field) { return fields.number(field) <= -99 ? missing : fields.number(field); };
-    table.row()
-        .text("station", fmt::format("{:0>5}", fields.text(0)))
+    TableBuilder& row = rows.row();
+    row.text("station", fmt::format("{:0>5}", fields.text(0)))
         .time("time", *date + std::chrono::minutes{clock / 100 * 60 + clock % 100});
-    for (std::size_t d = 0; d < depths.size(); ++d) table.number(depths[d], value(product.moisture + d));
-    table.number("precip", value(product.precip)).number("temp", value(product.temp));
-    numbers.push_back(lines.line_number());
+    for (std::size_t d = 0; d < depths.size(); ++d) row.number(depths[d], value(product.moisture + d));
+    row.number("precip", value(product.precip)).number("temp", value(product.temp));
   }
-  return table.finish(lines.name(), std::move(numbers));
+  return rows.finish("readings");
 }
 
 }  // namespace terracast

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "positions.hpp"
+#include "ranges.hpp"
 #include "terracast/core/text.hpp"
 #include "terracast/io/table_reader.hpp"
 #include "terracast/stats/summary.hpp"

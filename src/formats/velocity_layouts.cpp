@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "terracast/core/text.hpp"
+#include "line_fields.hpp"
+#include "terracast/io/cells.hpp"
 
 namespace terracast {
 namespace {
@@ -62,7 +63,7 @@ const std::vector<VelocityLayout>& layouts() {
 }
 
 std::optional<double> number_of(std::string_view field) {
-  if (const auto value = parse_number(field, field.contains(',') ? ',' : '.')) return value;
+  if (const auto value = number_in(field)) return value;
   return lower(field) == "nan" || field == "NA" ? std::optional(missing) : std::nullopt;
 }
 
@@ -71,10 +72,11 @@ std::size_t count_numbers(const std::vector<std::string_view>& fields) {
       std::ranges::count_if(fields, [](auto field) { return number_of(field).has_value(); }));
 }
 
-/// Empty for a comment. A spreadsheet may have put semicolons or commas where the format has blanks.
+/// Empty for a comment, which GLOBK's velrot also makes with a lone minus sign. A spreadsheet may have put semicolons
+/// or commas where the format has blanks.
 std::vector<std::string_view> fields_of(std::string_view line) {
   line = trim(line);
-  if (line.empty() || std::string_view("#*%!>").contains(line.front())) return {};
+  if (line.empty() || std::string_view("#*%!>").contains(line.front()) || line.starts_with("- ")) return {};
   std::vector<std::string_view> fields = words(line);
   for (const char separator : {';', ','}) {
     if (!line.contains(separator)) continue;
@@ -95,6 +97,11 @@ bool fits(const std::vector<std::string_view>& fields, std::string_view pattern)
   // What follows is a name and remarks. Two more numbers mean some other table.
   const auto rest = std::span(fields).subspan(pattern.size());
   return rest.size() < 2 || !number_of(rest[0]) || !number_of(rest[1]);
+}
+
+/// GLOBK follows a name of eight characters with `*` or `+` if the site defines the frame, or has a twin.
+std::string_view without_globk_mark(std::string_view name) {
+  return name.size() == 9 && (name.back() == '*' || name.back() == '+') ? name.substr(0, 8) : name;
 }
 
 /// A header that we cannot match by name must at least not contradict the layout.
@@ -127,29 +134,27 @@ const VelocityLayout* find_layout(const LineReader& lines, bool for_points) {
 }
 
 Table read_layout(LineReader& lines, const VelocityLayout& layout) {
-  TableBuilder builder;
-  std::vector<std::uint32_t> line_numbers;
+  LineRows rows(lines);
   while (const auto line = lines.next()) {
     const auto fields = fields_of(*line);
     if (!fits(fields, layout.pattern)) {
-      const bool is_header = line_numbers.empty() && 2 * count_numbers(fields) <= fields.size();
+      const bool is_header = rows.empty() && 2 * count_numbers(fields) <= fields.size();
       if (is_header) check_header(*line, layout, lines);
       if (is_header || fields.empty()) continue;
       throw lines.error("{} is not a {} row like the others{}", quote(*line), layout.name,
                         lines.line_was_unfinished() ? "; the file looks truncated" : "");
     }
-    builder.row();
+    TableBuilder& row = rows.row();
     for (const auto& [name, field] : layout.columns) {
       const std::string_view text = field < fields.size() ? fields[field] : "";
       if (name == "station") {
-        builder.text(name, text);
+        row.text(name, layout.name == "GLOBK" ? without_globk_mark(text) : text);
       } else {
-        builder.number(name, number_of(text).value_or(missing));
+        row.number(name, number_of(text).value_or(missing));
       }
     }
-    line_numbers.push_back(lines.line_number());
   }
-  return builder.finish(lines.name(), std::move(line_numbers));
+  return rows.finish("stations");
 }
 
 }  // namespace terracast

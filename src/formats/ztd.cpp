@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "positions.hpp"
+#include "ranges.hpp"
 #include "terracast/io/table_reader.hpp"
 #include "ztd_rows.hpp"
 
@@ -64,21 +65,16 @@ void from_raider(Table& table, const Context& context) {
 void blank_impossible(Table& table, std::string_view name, double low, double high, std::string_view unit,
                       const Context& context) {
   if (!table.has(name)) return;
-  auto& values = std::get<Numbers>(table.column(name).cells);
-  const auto impossible = [=](double value) { return value < low || value > high; };
-  const auto count = std::ranges::count_if(values, impossible);
-  if (count == 0) return;
-  const auto first = static_cast<std::size_t>(std::ranges::find_if(values, impossible) - values.begin());
-  if (2 * count > std::ranges::count_if(values, [](double value) { return !std::isnan(value); })) {
-    const bool metres = name == "ztd" && !impossible(1000 * values[first]);
-    throw InputError("{}: {} is {}, but in {} it lies from {} to {}; {}", table.where(first), name, values[first], unit,
-                     low, high,
+  const auto blanked = blank_outside(std::get<Numbers>(table.column(name).cells), low, high);
+  if (!blanked) return;
+  const std::string fault = fmt::format("{}: {} is {}", table.where(blanked->first_row), name, blanked->first_value);
+  if (blanked->count > blanked->kept) {
+    const bool metres = name == "ztd" && 1000 * blanked->first_value >= low && 1000 * blanked->first_value <= high;
+    throw InputError("{}, but in {} it lies from {} to {}; {}", fault, unit, low, high,
                      metres ? "these look like metres: correct the file's stated unit, or name the column 'ztd (m)'"
                             : "the unit must be wrong");
   }
-  context.notice("{}: {} is {}, which is impossible; blanked {} of this kind", table.where(first), name, values[first],
-                 count_of(static_cast<std::size_t>(count), "value"));
-  std::ranges::replace_if(values, impossible, missing);
+  context.notice("{}, which is impossible; blanked {} of this kind", fault, count_of(blanked->count, "value"));
 }
 
 /// No solution resolves 0.1 mm, so such sigmas are in m, as beside a column `ztd (m)`.
@@ -116,16 +112,21 @@ Table tidied(Table table, const LineReader& lines, const Context& context) {
   return table;
 }
 
+/// Nothing for a table with named columns.
+std::optional<Table> read_native(LineReader& lines, const Context& context) {
+  const std::string_view start = lines.peek().substr(0, 4096);
+  if (is_sinex_tro(start)) return read_sinex_tro(lines);
+  if (is_bernese_trp(start)) return read_bernese_trp(lines);
+  if (is_cost716(start)) return read_cost716(lines, context);
+  if (is_suominet(start)) return read_suominet(lines);
+  return std::nullopt;
+}
+
 }  // namespace
 
 void read_ztd(LineReader& lines, const Context& context, const std::function<void(Table)>& use) {
-  const std::string_view start = lines.peek().substr(0, 4096);
-  for (const auto& [recognises, read] : {std::pair{is_sinex_tro, read_sinex_tro},
-                                         {is_bernese_trp, read_bernese_trp},
-                                         {is_cost716, read_cost716},
-                                         {is_suominet, read_suominet}}) {
-    if (!recognises(start)) continue;
-    use(tidied(read(lines), lines, context));
+  if (auto table = read_native(lines, context)) {
+    use(tidied(*std::move(table), lines, context));
     return;
   }
   const bool is_raider = !header_of(lines, raider_schema()).bindings.empty();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "line_fields.hpp"
+#include "terracast/core/context.hpp"
 #include "terracast/core/table.hpp"
 #include "terracast/geo/ellipsoid.hpp"
 #include "terracast/io/line_reader.hpp"
@@ -22,28 +23,20 @@ struct ZtdRow {
 
 class ZtdRows {
  public:
-  explicit ZtdRows(const LineReader& lines) : lines_(&lines) {}
+  explicit ZtdRows(const LineReader& lines) : rows_(lines) {}
 
   /// From the reader's current line.
   void add(const ZtdRow& row) {
-    builder_.row().text("station", row.station).time("time", row.time).number("lat", row.position.lat, 8);
-    builder_.number("lon", row.position.lon, 8).number("height", row.position.height, 3).number("ztd", row.ztd, 4);
-    builder_.number("sigma", row.sigma, 4)
-        .number("pressure", row.pressure)
-        .number("temp", row.temp, 4)
-        .number("undulation", row.undulation, 3);
-    line_numbers_.push_back(lines_->line_number());
+    TableBuilder& cells = rows_.row().text("station", row.station).time("time", row.time);
+    cells.number("lat", row.position.lat, 8).number("lon", row.position.lon, 8);
+    cells.number("height", row.position.height, 3).number("ztd", row.ztd, 4).number("sigma", row.sigma, 4);
+    cells.number("pressure", row.pressure).number("temp", row.temp, 4).number("undulation", row.undulation, 3);
   }
 
-  [[nodiscard]] Table finish() {
-    if (line_numbers_.empty()) throw InputError("{}: there are no delays in the file", lines_->name());
-    return builder_.finish(lines_->name(), std::move(line_numbers_));
-  }
+  [[nodiscard]] Table finish() { return rows_.finish("delays"); }
 
  private:
-  const LineReader* lines_;
-  TableBuilder builder_;
-  std::vector<std::uint32_t> line_numbers_;
+  LineRows rows_;
 };
 
 [[nodiscard]] bool is_sinex_tro(std::string_view start);
@@ -53,7 +46,7 @@ class ZtdRows {
 [[nodiscard]] Table read_bernese_trp(LineReader& lines);
 
 [[nodiscard]] bool is_cost716(std::string_view start);
-[[nodiscard]] Table read_cost716(LineReader& lines);
+[[nodiscard]] Table read_cost716(LineReader& lines, const Context& context);
 
 [[nodiscard]] bool is_suominet(std::string_view start);
 [[nodiscard]] Table read_suominet(LineReader& lines);

@@ -1,11 +1,9 @@
-#include "cells.hpp"
-
-#include "terracast/core/text.hpp"
+#include "terracast/io/cells.hpp"
 
 namespace terracast {
 namespace {
 
-/// Moves `at` from an opening quote to just past the closing one, and collects the text between.
+/// Moves `at` from an opening quote to just past the closing one, and appends the text between.
 bool unquote(std::string_view line, std::size_t& at, std::string& text) {
   for (++at; at < line.size(); ++at) {
     if (line[at] == '"') {
@@ -19,39 +17,45 @@ bool unquote(std::string_view line, std::size_t& at, std::string& text) {
 
 }  // namespace
 
-/// The same as split() for a line without quotes, only quicker.
+/// The same as split() for a line without quotes. It has no branch on the cells' widths, which cannot be predicted.
 void Cells::split_plain(std::string_view line, char separator) {
-  for (std::size_t end = line.find(separator); end != std::string_view::npos; end = line.find(separator)) {
-    cells_.push_back(trim(line.substr(0, end)));
-    line.remove_prefix(end + 1);
+  line_ = std::to_address(line.begin());
+  std::uint32_t* const starts = starts_.data();
+  std::size_t count = 1;
+  std::uint32_t next = 0;
+#pragma GCC unroll 8
+  for (const char c : line) {
+    starts[count] = ++next;
+    count += c == separator ? 1 : 0;
   }
-  cells_.push_back(trim(line));
+  starts[count] = next + 1;
+  size_ = count;
 }
 
 bool Cells::split(std::string_view line, char separator) {
-  cells_.clear();
+  if (starts_.size() < line.size() + 2) starts_.resize(line.size() + 2);
   if (separator != ' ' && !line.contains('"')) {
     split_plain(line, separator);
     return true;
   }
+  line_ = nullptr;
   unquoted_.clear();
+  size_ = 0;
   if (separator == ' ') line = trim(line);
   const char other_separator = separator == ' ' ? '\t' : separator;
   for (std::size_t at = 0; at <= line.size(); ++at) {
     while (at < line.size() && is_blank(line[at]) && (separator != '\t' || line[at] == ' ')) ++at;
-    const bool quoted = at < line.size() && line[at] == '"';
-    if (quoted && !unquote(line, at, unquoted_.emplace_back())) return false;
-    const std::size_t start = at;
-    while (at < line.size() && line[at] != separator && line[at] != other_separator) ++at;
-    const std::string_view bare = line.substr(start, at - start);
-    cells_.push_back(trim(quoted ? unquoted_.back().append(bare) : bare));
+    if (at < line.size() && line[at] == '"' && !unquote(line, at, unquoted_)) return false;
+    for (; at < line.size() && line[at] != separator && line[at] != other_separator; ++at) unquoted_ += line[at];
+    unquoted_ += separator;
+    starts_[++size_] = static_cast<std::uint32_t>(unquoted_.size());
   }
   return true;
 }
 
 std::size_t Cells::filled() const {
   std::size_t count = size();
-  while (count > 0 && cells_[count - 1].empty()) --count;
+  while (count > 0 && (*this)[count - 1].empty()) --count;
   return count;
 }
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "cells.hpp"
 #include "terracast/core/text.hpp"
+#include "terracast/io/cells.hpp"
 #include "time_parts.hpp"
 
 namespace terracast {
@@ -32,11 +32,18 @@ struct Label {
   std::string text;
 };
 
+/// As in a logger's `VWC_Avg(2)`, where the bracket holds no unit.
+bool ends_in_index(std::string_view cell, std::size_t bracket) {
+  return bracket > 0 && bracket < cell.size() && !is_blank(cell[bracket - 1]) &&
+         cell.find_first_not_of("(0123456789,)", bracket) == std::string_view::npos;
+}
+
 std::vector<Label> labels_of(const Cells& cells, char separator) {
   std::vector<Label> labels;
   for (std::size_t i = 0; i < std::min(cells.filled(), most_columns + 1); ++i) {
     const std::size_t bracket = std::min(cells[i].find_first_of("(["), cells[i].size());
     Label label{name_key(cells[i].substr(0, bracket)), std::string(cells[i].substr(bracket)), std::string(cells[i])};
+    if (ends_in_index(cells[i], bracket)) label.unit.clear();
     if (separator == ' ' && bracket == 0 && !labels.empty()) {
       labels.back().unit = label.unit;
     } else {
@@ -67,7 +74,7 @@ std::vector<Binding> find_column(const ColumnSpec& spec, const std::vector<Label
   for (std::size_t n = 0; n < names.size() && found.empty(); ++n) {
     const std::string key = name_key(names[n]);
     for (std::size_t cell = 0; cell < labels.size(); ++cell) {
-      const bool named_in_full = !labels[cell].unit.empty() && labels[cell].text == names[n];
+      const bool named_in_full = labels[cell].text == names[n];
       if (!named_in_full && !labels[cell].key.starts_with(key)) continue;
       if (is_of_time && is_given_away(labels[cell], spec, renamed)) continue;  // As by mjd=time, or time=Day.
       const std::string suffix = named_in_full ? "" : labels[cell].key.substr(key.size());

@@ -6,10 +6,10 @@
 #include <array>
 #include <ranges>
 
-#include "cells.hpp"
 #include "column_parser.hpp"
 #include "header.hpp"
 #include "terracast/core/text.hpp"
+#include "terracast/io/cells.hpp"
 #include "time_parts.hpp"
 
 namespace terracast {
