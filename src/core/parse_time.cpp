@@ -143,15 +143,17 @@ std::optional<Time> usual_spelling(std::string_view text) {
     digits = digits && is_digit(text[at]) && is_digit(text[at + 1]);
     return (text[at] - '0') * 10 + (text[at + 1] - '0');
   };
-  const auto day = from_date(two(0) * 100 + two(2), two(5), two(8));
-  if (!digits || !day) return std::nullopt;
+  const int year = two(0) * 100 + two(2);
+  const auto date = std::chrono::year{year} / two(5) / two(8);  // As from_date(), but inlined.
+  if (!digits || !date.ok() || year < first_year || year > last_year) return std::nullopt;
+  const Time day = std::chrono::sys_days{date};
   if (!has_clock) return day;
   const int hour = two(11);
   const int minute = two(14);
   const int second = has_seconds ? two(17) : 0;
   const bool marks = (text[10] == 'T' || text[10] == ' ') && text[13] == ':' && (!has_seconds || text[16] == ':');
   if (!digits || !marks || hour > 23 || minute > 59 || second > 59) return std::nullopt;
-  return *day + Duration{hour * 3600 + minute * 60 + second};
+  return day + Duration{hour * 3600 + minute * 60 + second};
 }
 
 }  // namespace

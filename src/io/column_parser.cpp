@@ -64,6 +64,11 @@ ColumnParser::ColumnParser(const ColumnSpec& spec, const LineReader& lines)
   }
 }
 
+void ColumnParser::reserve(std::size_t rows) {
+  if (auto* numbers = std::get_if<Numbers>(&column_.cells)) numbers->reserve(rows);
+  if (auto* times = std::get_if<Times>(&column_.cells)) times->reserve(rows);
+}
+
 void ColumnParser::add(std::string_view cell) {
   if (auto* numbers = std::get_if<Numbers>(&column_.cells)) {
     numbers->push_back(number(cell));

@@ -21,6 +21,7 @@ class ColumnParser {
     factor_ = factor;
     column_.unit = tidy_unit;
   }
+  void reserve(std::size_t rows);
   /// Takes the cell from the reader's current line.
   void add(std::string_view cell);
   /// Whether the cell just added has fewer decimals than all before it, as when a file is cut inside a number.

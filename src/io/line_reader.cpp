@@ -8,6 +8,7 @@
 #include <array>
 #include <boost/algorithm/string/replace.hpp>
 #include <cerrno>
+#include <filesystem>
 #include <system_error>
 
 #include "terracast/core/text.hpp"
@@ -64,6 +65,16 @@ class LineReader::Source {
   ~Source() { iconv_close(decoder_); }
   Source(const Source&) = delete;
   Source& operator=(const Source&) = delete;
+
+  /// How many times the bytes used so far the whole file holds, if `unused` of those read are not used yet.
+  [[nodiscard]] double whole_over_used(std::size_t unused) const {
+    std::error_code is_pipe;
+    const auto stored = static_cast<double>(std::filesystem::file_size(name_, is_pipe));
+    const auto stored_read = static_cast<double>(zng_gzoffset(file_.get()));
+    const auto read = static_cast<double>(zng_gztell(file_.get()));
+    const double used = read - static_cast<double>(unused);
+    return is_pipe || stored_read <= 0 || used <= 0 ? 0 : stored / stored_read * read / used;
+  }
 
   enum class Status : std::uint8_t { more, end, bad_bytes };
 
@@ -125,6 +136,10 @@ LineReader::LineReader(const std::string& path, ReadOptions options, Listener on
 }
 
 LineReader::~LineReader() = default;
+
+std::size_t LineReader::likely_lines() const {
+  return static_cast<std::size_t>(line_number_ * source_->whole_over_used(peek().size()));
+}
 
 bool LineReader::refill() {
   text_.erase(0, position_);

@@ -16,6 +16,7 @@ namespace terracast {
 namespace {
 
 constexpr std::size_t most_rows = 100'000'000;
+constexpr std::size_t rows_to_sample = 1U << 14U;
 constexpr int most_lines_in_a_cell = 100;
 
 /// A row whose first cell is a spreadsheet's error value is no comment.
@@ -48,6 +49,7 @@ class TableReader {
       if (rows_read_++ == most_rows) throw lines_->error("more than the limit of {} rows", most_rows);
       add_row();
       table.lines.push_back(lines_->line_number());
+      if (table.lines.size() == rows_to_sample) reserve(table, rows);
     }
     if (rows_read_ == 0) throw InputError("{}: there are no rows under the header", lines_->name());
     table.files = Texts(table.lines.size(), lines_->name());
@@ -59,6 +61,13 @@ class TableReader {
  private:
   std::vector<Binding>::iterator binding(std::string_view name) {
     return std::ranges::find_if(header_.bindings, [name](const Binding& b) { return b.spec.name == name; });
+  }
+
+  /// Growing the columns step by step would touch twice the memory.
+  void reserve(Table& table, std::size_t most) {
+    const std::size_t rows = std::min(lines_->likely_lines() / 4 * 5, most);
+    table.lines.reserve(rows);
+    for (ColumnParser& parser : parsers_) parser.reserve(rows);
   }
 
   void set_units() {

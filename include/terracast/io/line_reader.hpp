@@ -66,6 +66,8 @@ class LineReader {
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const ReadOptions& options() const { return options_; }
   [[nodiscard]] std::uint32_t line_number() const { return line_number_; }
+  /// A guess at the file's number of lines, from its size and those read so far; 0 for a pipe.
+  [[nodiscard]] std::size_t likely_lines() const;
   /// Whether the file ended inside the line last returned, with no line break.
   [[nodiscard]] bool line_was_unfinished() const { return unfinished_; }
 
