@@ -79,7 +79,7 @@ bool is_mydata(const Preview& preview) {
          std::ranges::none_of(std::array{"site", "code", "station", "no"}, has);
 }
 
-Raw layout_of(const Preview& preview) {
+Raw layout_of(const Preview& preview, const LineReader& lines) {
   Raw raw{{{}, "table"}};
   if (preview.has_label("watchpoint") || preview.has_label("监测点")) {
     raw = {{{}, "CNEMC long", false, "cn"}, true};
@@ -91,7 +91,7 @@ Raw layout_of(const Preview& preview) {
     raw.file.clock = raw.file.zone = std::chrono::hours{8};
   } else if (is_mydata(preview)) {
     raw = {{{}, "openair's mydata"}, false, {{"o3", "ppb"}, {"no2", "ppb"}, {"so2", "ppb"}, {"co", "ppm"}}};
-  } else if (auto file = open_meteo_title(preview.title())) {
+  } else if (auto file = open_meteo_title(lines, preview.title())) {
     raw.file = *std::move(file);
   } else {
     raw.hour_ending = preview.title().contains("ending time");  // As the Swiss NABEL says it.
@@ -229,7 +229,7 @@ Raw read_columns(LineReader& lines, const AirOptions& options, const Context& co
         "are concentrations, give --unit",
         lines.name());
   }
-  Raw raw = layout_of(preview);
+  Raw raw = layout_of(preview, lines);
   if (raw.file.daily) schema.push_back({"aqi", Kind::number, false, {"aqi指数"}});
   for (const ColumnSpec& spec : schema) {
     const Binding* binding = preview.binding(spec.name);

@@ -28,7 +28,7 @@ struct Raw {
 inline constexpr std::string_view open_meteo = "Open-Meteo";
 /// The place and clock in the lines above the header, if they are Open-Meteo's: `latitude,longitude,elevation,
 /// utc_offset_seconds,...` and one row of those.
-[[nodiscard]] std::optional<AirFile> open_meteo_title(std::string_view title);
+[[nodiscard]] std::optional<AirFile> open_meteo_title(const LineReader& lines, std::string_view title);
 /// Open-Meteo's hourly rain, radiation and sunshine are those of the hour before the stamp. This gives each row those
 /// of the hour that it starts, so the last row has none.
 void move_preceding_hours(AirFile& file);

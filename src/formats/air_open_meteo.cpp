@@ -7,21 +7,20 @@
 
 namespace terracast::air {
 
-std::optional<AirFile> open_meteo_title(std::string_view title) {
-  const std::size_t header = title.find("utc_offset_seconds");
-  if (header == std::string_view::npos || header == 0) return std::nullopt;
-  AirFile file{{}, std::string(open_meteo)};
+std::optional<AirFile> open_meteo_title(const LineReader& lines, std::string_view title) {
+  if (!squeezed(title).contains("utcoffsetseconds")) return std::nullopt;
+  const HeaderMatch header = header_of(lines, {{"utc_offset_seconds"}, {"latitude"}, {"longitude"}});
+  if (header.bindings.empty()) return std::nullopt;
   Cells cells;
-  for (const std::string_view line : split(title.substr(header), '\n')) {
-    cells.split(line, title[header - 1]);
-    const double offset = number_in(cells[3]).value_or(missing);
+  const auto number = [&](std::size_t column) { return number_in(cells[header.bindings[column].cell]); };
+  for (const std::string_view line : split(title, '\n')) {
+    cells.split(line, header.separator);
+    const double offset = number(0).value_or(missing);
     if (!(std::abs(offset) <= 86400)) continue;
-    file.lat = number_in(cells[0]);
-    file.lon = number_in(cells[1]);
-    file.clock = Duration{std::llround(offset)};
-    break;
+    return AirFile{
+        .layout = std::string(open_meteo), .clock = Duration{std::llround(offset)}, .lat = number(1), .lon = number(2)};
   }
-  return file;
+  throw InputError("{}: no number of seconds lies under Open-Meteo's utc_offset_seconds", lines.name());
 }
 
 void move_preceding_hours(AirFile& file) {

@@ -6,6 +6,7 @@
 #include "eop_rows.hpp"
 #include "line_fields.hpp"
 #include "terracast/io/cells.hpp"
+#include "terracast/io/missing_marks.hpp"
 
 namespace terracast {
 namespace {
@@ -74,10 +75,10 @@ EopRow row_of(const Cells& cells, std::size_t mjd_cell, std::span<const Place> p
     throw lines.error("{} is not an MJD; write it without a thousands mark", quote(cells[mjd_cell]));
   EopRow row{.time = *time, .line = lines.line_number()};
   for (const Place& place : places) {
-    if (cells[place.cell].empty()) continue;
+    if (is_missing_mark(cells[place.cell])) continue;
     const std::string_view type = cells[place.type_cell];
     const double value = number(place.cell, place.name.text);
-    row.*place.name.value = place.name.in_thousandths && !type.empty() ? from_thousandths(value) : value;
+    row.*place.name.value = place.name.in_thousandths && !is_missing_mark(type) ? from_thousandths(value) : value;
     if (place.flag != nullptr) row.predicted.*place.flag = lower(type).starts_with('p');
   }
   return row;
@@ -112,7 +113,7 @@ EopRows read_iers_csv(LineReader& lines) {
                         header.size());
     }
     const EopRow row = row_of(cells, mjd_cell, places, lines);
-    if (std::ranges::any_of(places, [&](const Place& place) { return !cells[place.cell].empty(); }))
+    if (std::ranges::any_of(places, [&](const Place& place) { return !is_missing_mark(cells[place.cell]); }))
       rows.push_back(row);
   }
   return rows;

@@ -52,6 +52,12 @@ def test_the_iers_csv_has_the_units_of_its_text_edition(terracast, data, table, 
         assert float(row[name]) == pytest.approx(float(same_day[name]), rel=0.1), name
 
 
+def test_the_iers_csv_may_have_passed_through_a_data_frame(terracast):
+    lines = ["MJD;Type;x_pole;sigma_x_pole;y_pole;Type;UT1-UTC;LOD", "60000;NA;0.1;NA;0.3;NA;-0.01;0.0002"]
+    (row,) = terracast.table("eop", "convert", terracast.write("a.csv", lines))
+    assert (row["x"], row["x_err"], row["lod"]) == ("0.1", "", "0.0002")
+
+
 def delays(done):
     return [(row["time"][11:16], row["ztd"]) for row in csv.DictReader(done.stdout.splitlines())]
 
@@ -106,16 +112,22 @@ def test_toa5_names_an_arrays_elements_in_brackets(terracast):
     assert rows == [{"time": "2021-07-01T01:00:00Z", "sm_5cm": "0.21", "sm_20cm": "0.32"}]
 
 
-def test_open_meteo_sums_the_hour_before_the_stamp(terracast):
+@pytest.mark.parametrize(
+    "title",
+    [
+        "latitude,longitude,elevation,utc_offset_seconds,timezone\n52.5,13.4,38.0,0,GMT",
+        "UTC_Offset_Seconds,Longitude,Latitude\n0,13.4,52.5",
+    ],
+)
+def test_open_meteo_sums_the_hour_before_the_stamp(terracast, title):
     """Its table of hourly parameters. Temperature is that of the instant."""
     lines = [
-        "latitude,longitude,elevation,utc_offset_seconds,timezone,timezone_abbreviation",
-        "52.5,13.4,38.0,3600,Europe/Berlin,GMT+1",
+        title,
         "",
         "time,temperature_2m (°C),precipitation (mm),shortwave_radiation (W/m²),sunshine_duration (s)",
-        *(f"2024-06-01T{hour}:00,{hour},{hour - 10},{hour * 10},{(hour - 10) * 900}" for hour in (12, 10, 11)),
+        *(f"2024-06-01T{hour - 1:02}:00,{hour},{hour - 10},{hour * 10},{(hour - 10) * 900}" for hour in (12, 10, 11)),
     ]
-    done = terracast.run("ozone", "convert", terracast.write("a.csv", lines))
+    done = terracast.run("ozone", "convert", terracast.write("a.csv", lines), "--time-zone", "+1")
     rows = csv.DictReader(done.stdout.splitlines())
     assert [[row[name] for name in ("time", "temp", "precip", "radiation", "sunshine")] for row in rows] == [
         ["2024-06-01T10:00", "10", "1", "110", "0.25"],
