@@ -29,6 +29,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(Python REQUIRED COMPONENTS Interpreter)
 find_package(Torch REQUIRED)
+find_package(ZLIB REQUIRED)
 find_package(zlib-ng REQUIRED)
 find_library(LIGHTGBM_LIBRARY _lightgbm REQUIRED)
 
@@ -58,9 +59,9 @@ target_link_libraries(
   PUBLIC fmt::fmt
   PRIVATE ${CMAKE_DL_LIBS} Eigen3::Eigen FastFloat::fast_float Iconv::Iconv ${LIGHTGBM_LIBRARY} nanoflann::nanoflann
           nlohmann_json::nlohmann_json NLopt::nlopt ${OpenBLAS_LIBRARIES} OpenMP::OpenMP_CXX OpenSSL::Crypto
-          $<LINK_ONLY:zlib-ng::zlib>)
-set_property(SOURCE src/io/line_reader.cpp src/io/output_file.cpp PROPERTY COMPILE_DEFINITIONS WITH_GZFILEOP)
-# These two are loaded on first use, which halves the time to start.
+          ZLIB::ZLIB $<LINK_ONLY:zlib-ng::zlib>)
+set_property(SOURCE src/io/line_reader.cpp PROPERTY COMPILE_DEFINITIONS WITH_GZFILEOP)
+# These two are loaded on first use, since they would add half to the time that a start takes.
 target_link_libraries(terracast PRIVATE $<COMPILE_ONLY:CURL::libcurl> $<COMPILE_ONLY:netCDF::netcdf>)
 set_property(SOURCE src/formats/netcdf.cpp src/formats/terrain.cpp PROPERTY COMPILE_DEFINITIONS
              TERRACAST_NETCDF_LIBRARY="$<TARGET_SONAME_FILE_NAME:netCDF::netcdf>")

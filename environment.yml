@@ -24,7 +24,8 @@ dependencies:
   - libnetcdf=4.10.*=nompi*
   - libcurl>=8.4,<9 # from 8.4 the size limit also stops a download in progress
   - openssl=3.* # SHA-256
-  - zlib-ng=2.* # gzip, at twice the speed of zlib
+  - zlib-ng=2.* # reads gzip at twice the speed of zlib
+  - zlib=1.* # writes it: zlib-ng gives up at a short write, and so cannot name the cause
   - libiconv=1.*
   - fast_float=8.*
   - nlohmann_json=3.12

@@ -37,6 +37,7 @@ requirements:
     - libcurl 8.*
     - openssl 3.*
     - zlib-ng 2.*
+    - zlib 1.*
     - libiconv 1.*
     - fast_float 8.*
     - nlohmann_json 3.12.*

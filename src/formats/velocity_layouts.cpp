@@ -104,6 +104,17 @@ std::string_view without_globk_mark(std::string_view name) {
   return name.size() == 9 && (name.back() == '*' || name.back() == '+') ? name.substr(0, 8) : name;
 }
 
+void add_fields(const std::vector<std::string_view>& fields, const VelocityLayout& layout, TableBuilder& row) {
+  for (const auto& [name, field] : layout.columns) {
+    const std::string_view text = field < fields.size() ? fields[field] : "";
+    if (name == "station") {
+      row.text(name, layout.name == "GLOBK" ? without_globk_mark(text) : text);
+    } else {
+      row.number(name, number_of(text).value_or(missing));
+    }
+  }
+}
+
 /// A header that we cannot match by name must at least not contradict the layout.
 void check_header(std::string_view line, const VelocityLayout& layout, const LineReader& lines) {
   const auto names = fields_of(line.substr(std::min(line.find_first_not_of("#*%! "), line.size())));
@@ -144,15 +155,7 @@ Table read_layout(LineReader& lines, const VelocityLayout& layout) {
       throw lines.error("{} is not a {} row like the others{}", quote(*line), layout.name,
                         lines.line_was_unfinished() ? "; the file looks truncated" : "");
     }
-    TableBuilder& row = rows.row();
-    for (const auto& [name, field] : layout.columns) {
-      const std::string_view text = field < fields.size() ? fields[field] : "";
-      if (name == "station") {
-        row.text(name, layout.name == "GLOBK" ? without_globk_mark(text) : text);
-      } else {
-        row.number(name, number_of(text).value_or(missing));
-      }
-    }
+    add_fields(fields, layout, rows.row());
   }
   return rows.finish("stations");
 }

@@ -2,7 +2,7 @@
 
 #include <fcntl.h>
 #include <unistd.h>
-#include <zlib-ng.h>
+#include <zlib.h>
 
 #include <cerrno>
 #include <filesystem>
@@ -49,18 +49,18 @@ void StagedFile::commit() {
 TextOutput::TextOutput(const std::string& path)
     : name_(path == "-" ? "standard output" : path),
       staged_(path == "-" || path == "/dev/stdout" ? nullptr : std::make_unique<StagedFile>(path)),
-      file_(staged_ ? zng_gzopen(staged_->path().c_str(), path.ends_with(".gz") ? "wb" : "wT")
-                    : zng_gzdopen(dup(STDOUT_FILENO), "wT"),
-            zng_gzclose) {
+      file_(staged_ ? gzopen(staged_->path().c_str(), path.ends_with(".gz") ? "wb" : "wT")
+                    : gzdopen(dup(STDOUT_FILENO), "wT"),
+            gzclose) {
   if (!file_) fail();
 }
 
 void TextOutput::write(std::string_view text) {
-  if (zng_gzfwrite(std::to_address(text.begin()), 1, text.size(), file_.get()) != text.size()) fail();
+  if (gzfwrite(std::to_address(text.begin()), 1, text.size(), file_.get()) != text.size()) fail();
 }
 
 void TextOutput::commit() {
-  if (zng_gzclose(file_.release()) != Z_OK) fail();
+  if (gzclose(file_.release()) != Z_OK) fail();
   if (staged_) staged_->commit();
 }
 

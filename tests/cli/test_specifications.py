@@ -91,7 +91,7 @@ def test_cost716_flags_poor_delays_and_may_overstate_its_slants(terracast):
 def test_globk_marks_names_and_comments_out_twins(terracast):
     """GLOBK's velrot."""
     lines = [
-        f"{first}{lon:10.5f} {30:10.5f}    1.50    2.50    1.50    2.50    0.20    0.30  0.031    0.40    0.40    1.00 {name}"
+        f"{first}{lon:10.5f} {30:10.5f} 1.50 2.50 1.50 2.50 0.20 0.30 0.031 0.40 0.40 1.00 {name}"
         for first, lon, name in [(" ", 100, "AAAA_GPS*"), (" ", 101, "BBBB_GPS "), ("-", 100, "AAAA_GPS+")]
     ]
     rows = terracast.table("velocity", "convert", terracast.write("a.vel", lines))
