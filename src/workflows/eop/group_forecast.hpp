@@ -1,16 +1,10 @@
 #pragma once
 
+#include "occasions.hpp"
 #include "terracast/evaluate/backtest.hpp"
 #include "terracast/workflows/eop/eop.hpp"
 
 namespace terracast::eop {
-
-/// What was at hand at one cutoff.
-struct Occasion {
-  Time cutoff;
-  const Orientation* as_issued = nullptr;  ///< The latest observations, if they were revised since.
-  const Orientation* predicted = nullptr;  ///< The IERS's predictions.
-};
 
 struct Run {
   MethodSettings settings{};
@@ -46,8 +40,8 @@ class GroupForecast {
 
   [[nodiscard]] Series reduced(SeriesView tidy) const;
   [[nodiscard]] Start start_of(const Occasion& occasion) const;
-  [[nodiscard]] std::unique_ptr<Forecaster> forecaster(const Method& method, const Run& run) const;
-  [[nodiscard]] Calibration calibration(const Method& method) const;
+  [[nodiscard]] MethodSettings settings_of(const Run& run) const;
+  [[nodiscard]] std::unique_ptr<Forecaster> forecaster(const Method& method, const MethodSettings& settings) const;
   [[nodiscard]] Origin origin(const Start& start, const Method& method, const Run& run) const;
   void finish(Forecast& forecast, const Start& start, bool used_first_days, double level) const;
 
