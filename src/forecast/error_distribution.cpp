@@ -32,7 +32,7 @@ void ErrorDistribution::add(std::span<const double> errors) {
   if (sorted_.empty() && !errors.empty() && errors.size() <= memory_) {
     arrivals_.assign(errors.begin(), errors.end());
     sorted_.assign(errors.begin(), errors.end());
-    boost::sort::pdqsort_branchless(sorted_.begin(), sorted_.end());  
+    boost::sort::pdqsort_branchless(sorted_.begin(), sorted_.end());
     return;
   }
   for (const double error : errors) add(error);

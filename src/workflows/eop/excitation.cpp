@@ -30,7 +30,7 @@ constexpr Recipe pole_alone{
 constexpr Recipe pole_with_fluids{
     pole_seasons, {.parts = 2, .edges = coarse_blocks, .ridge = 2e-3, .weight_memory = 5000}, mean_pole_memory};
 constexpr Recipe ut1{{.periods = std::span(periods).first(3), .memory = 20'000},
-                                 {.parts = 1, .edges = year_blocks, .ridge = 1e-5, .weight_memory = 10'000}};
+                     {.parts = 1, .edges = year_blocks, .ridge = 1e-5, .weight_memory = 10'000}};
 
 std::unique_ptr<Forecaster> made_to(const Recipe& recipe, std::size_t window) {
   const std::size_t lookback = recipe.rest.edges.back();
@@ -46,8 +46,6 @@ std::unique_ptr<Forecaster> pole_excitation(std::size_t window, bool has_contrib
   return made_to(has_contributions ? pole_with_fluids : pole_alone, window);
 }
 
-std::unique_ptr<Forecaster> ut1_excitation(std::size_t window) {
-  return made_to(ut1, window);
-}
+std::unique_ptr<Forecaster> ut1_excitation(std::size_t window) { return made_to(ut1, window); }
 
 }  // namespace terracast::eop
