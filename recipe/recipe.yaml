@@ -36,6 +36,7 @@ requirements:
     - libnetcdf 4.10.* nompi*
     - libcurl 8.*
     - openssl 3.*
+    - zlib-ng 2.*
     - zlib 1.*
     - libiconv 1.*
     - fast_float 8.*
@@ -48,6 +49,7 @@ requirements:
   run:
     - python
     - astropy-iers-data
+    - libcurl >=8.4,<9
     - numpy >=2
     - pandas >=2.2
     - xarray

@@ -2,12 +2,13 @@
 
 #include <iconv.h>
 #include <unistd.h>
-#include <zlib.h>
+#include <zlib-ng.h>
 
 #include <algorithm>
 #include <array>
 #include <boost/algorithm/string/replace.hpp>
 #include <cerrno>
+#include <filesystem>
 #include <system_error>
 
 #include "terracast/core/text.hpp"
@@ -55,15 +56,25 @@ class LineReader::Source {
       : name_(std::move(name)),
         on_bytes_(std::move(on_bytes)),
         is_utf8_(lower(encoding) == "utf-8"),
-        file_(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose) {
+        file_(path == "-" ? zng_gzdopen(dup(STDIN_FILENO), "rb") : zng_gzopen(path.c_str(), "rb"), zng_gzclose) {
     if (!file_) throw InputError("cannot open {}: {}", name_, std::generic_category().message(errno));
-    gzbuffer(file_.get(), chunk_bytes / 2);
+    zng_gzbuffer(file_.get(), chunk_bytes / 2);
     decoder_ = iconv_open("UTF-8", encoding.c_str());
     if (reinterpret_cast<std::intptr_t>(decoder_) == -1) throw InputError("--encoding: {} is unknown", quote(encoding));
   }
   ~Source() { iconv_close(decoder_); }
   Source(const Source&) = delete;
   Source& operator=(const Source&) = delete;
+
+  /// How many times the bytes used so far the whole file holds, if `unused` of those read are not used yet.
+  [[nodiscard]] double whole_over_used(std::size_t unused) const {
+    std::error_code is_pipe;
+    const auto stored = static_cast<double>(std::filesystem::file_size(name_, is_pipe));
+    const auto stored_read = static_cast<double>(zng_gzoffset(file_.get()));
+    const auto read = static_cast<double>(zng_gztell(file_.get()));
+    const double used = read - static_cast<double>(unused);
+    return is_pipe || stored_read <= 0 || used <= 0 ? 0 : stored / stored_read * read / used;
+  }
 
   enum class Status : std::uint8_t { more, end, bad_bytes };
 
@@ -93,14 +104,14 @@ class LineReader::Source {
   bool read_chunk() {
     const std::size_t held = bytes_.size();
     bytes_.resize(held + chunk_bytes);
-    const int count = gzread(file_.get(), &bytes_[held], chunk_bytes);
+    const int count = zng_gzread(file_.get(), &bytes_[held], chunk_bytes);
     int status = Z_OK;
-    gzerror(file_.get(), &status);
+    zng_gzerror(file_.get(), &status);
     if (status == Z_ERRNO) throw InputError("cannot read {}: {}", name_, std::generic_category().message(errno));
     if (status != Z_OK) throw InputError("{}: the gzip data are truncated or damaged; get the file again", name_);
-    if (gztell(file_.get()) > most_file_bytes) throw InputError("{}: larger than the limit of 16 GiB", name_);
+    if (zng_gztell(file_.get()) > most_file_bytes) throw InputError("{}: larger than the limit of 16 GiB", name_);
     bytes_.resize(held + static_cast<std::size_t>(count));
-    if (gztell(file_.get()) == count) refuse_binary(bytes_, name_);
+    if (zng_gztell(file_.get()) == count) refuse_binary(bytes_, name_);
     if (on_bytes_) on_bytes_(std::string_view(bytes_).substr(held));
     return count > 0;
   }
@@ -108,7 +119,7 @@ class LineReader::Source {
   std::string name_;
   Listener on_bytes_;
   bool is_utf8_;
-  std::unique_ptr<gzFile_s, decltype(&gzclose)> file_;
+  std::unique_ptr<gzFile_s, decltype(&zng_gzclose)> file_;
   iconv_t decoder_ = nullptr;
   std::string bytes_;
 };
@@ -125,6 +136,10 @@ LineReader::LineReader(const std::string& path, ReadOptions options, Listener on
 }
 
 LineReader::~LineReader() = default;
+
+std::size_t LineReader::likely_lines() const {
+  return static_cast<std::size_t>(line_number_ * source_->whole_over_used(peek().size()));
+}
 
 bool LineReader::refill() {
   text_.erase(0, position_);
