@@ -66,13 +66,14 @@ class Predict final : public VelocityCommand {
     const Table stations = fitted ? fitted->stations : read_stations(context);
     velocity::PredictOptions settings = settings_;
     if (fitted) settings.learnt = fitted->learnt;
+    velocity::Predictor predictor(stations, settings, context);
     if (on_grid) {
-      Gridded field = velocity::predict_grid(stations, grid_, settings, context);
-      make_report([&](const Context& silent) { return report::velocity_on_grid(stations, field, settings, silent); });
+      Gridded field = predictor.on_grid(grid_, settings, context);
+      make_report([&](const Context& silent) { return report::velocity_on_grid(predictor, field, settings, silent); });
       return {std::move(field)};
     }
-    Table table = velocity::predict_at(stations, points_ ? read({*points_}, read_points) : stations, settings, context);
-    make_report([&](const Context& silent) { return report::velocity_at_points(stations, table, settings, silent); });
+    Table table = predictor.at(points_ ? read({*points_}, read_points) : stations, settings, context);
+    make_report([&](const Context& silent) { return report::velocity_at_points(predictor, table, settings, silent); });
     return {std::move(table)};
   }
 

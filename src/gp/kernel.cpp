@@ -135,4 +135,26 @@ Kernel operator*(Kernel a, Kernel b) {
       }};
 }
 
+Matrix covariances(const Kernel& kernel, Parameters theta, MatrixView sites, MatrixView points) {
+  const std::size_t at_once = std::max<std::size_t>(16, 16'384 / (sites.rows() + 1));
+  if (points.rows() <= at_once) return kernel.covariance(theta, sites, points, false).values;
+  Matrix result(sites.rows(), points.rows());
+  for (std::size_t first = 0; first < points.rows(); first += at_once) {
+    const MatrixView part = points.row_range(first, std::min(at_once, points.rows() - first));
+    result.place(kernel.covariance(theta, sites, part, false).values, 0, first);
+  }
+  return result;
+}
+
+std::vector<double> variances(const Kernel& kernel, Parameters theta, MatrixView points) {
+  constexpr std::size_t at_once = 32;
+  std::vector<double> result;
+  for (std::size_t first = 0; first < points.rows(); first += at_once) {
+    const MatrixView part = points.row_range(first, std::min(at_once, points.rows() - first));
+    const Matrix block = kernel.covariance(theta, part, part, false).values;
+    for (std::size_t i = 0; i < part.rows(); ++i) result.push_back(block(i, i));
+  }
+  return result;
+}
+
 }  // namespace terracast

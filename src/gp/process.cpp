@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "terracast/core/error.hpp"
+#include "singular.hpp"
+#include "symmetric_inverse.hpp"
 #include "terracast/core/linalg.hpp"
 #include "terracast/core/vectorized.hpp"
 #include "terracast/gp/weakened.hpp"
@@ -11,7 +12,6 @@
 namespace terracast {
 namespace {
 
-constexpr double jitter = 1e-11;      // Of the variance; outweighs rounding when the noise is next to nothing.
 constexpr double impossible = 1e100;  // A finite value, from which a line search can back off.
 
 /// What realisations with absent sites change, against as many whole ones.
@@ -51,15 +51,15 @@ std::vector<double> Observed::noise_variances(Parameters theta) const {
 }
 
 Covariance Observed::covariance(Parameters theta, bool differentiate) const {
-  Covariance result = kernel.covariance(theta, sites, sites, differentiate);
-  const std::vector<double> variances = noise_variances(theta);
-  for (std::size_t i = 0; i < variances.size(); ++i) result.values(i, i) += variances[i] + jitter * result.values(i, i);
+  Covariance result = differentiate ? kernel.covariance(theta, sites, sites, true)
+                                    : Covariance{covariances(kernel, theta, sites, sites), {}};
+  add_noise(result.values, noise_variances(theta));
   return result;
 }
 
 double negative_log_likelihood(const Observed& data, Parameters theta, std::span<double> gradient) {
   Covariance covariance = data.covariance(theta, true);
-  auto inverse = invert(std::move(covariance.values));
+  auto inverse = invert_covariance(std::move(covariance.values));
   if (!inverse) return impossible;
   const auto realisations = static_cast<double>(data.targets.cols());
   Matrix targets = data.targets;
@@ -103,19 +103,24 @@ std::vector<double> fit_parameters(std::span<const Observed> data, std::span<con
   return minimize_lbfgs(objective, std::move(start), lower, upper, options);
 }
 
-Posterior::Posterior(Matrix covariance, MatrixView targets) {
-  auto lower = cholesky(std::move(covariance));
-  if (!lower) throw InputError("the covariance is singular; do two sites coincide without any noise?");
-  lower_ = *std::move(lower);
-  weights_ = solve_factored(lower_, Matrix(targets));
-}
+Posterior::Posterior(Matrix covariance, MatrixView targets)
+    : lower_(unless_singular(cholesky(std::move(covariance)))), weights_(solve_factored(lower_, Matrix(targets))) {}
 
 Matrix Posterior::mean(MatrixView cross) const { return cross_product(cross, weights_); }
 
 Matrix Posterior::whitened(Matrix cross) const { return solve_lower(lower_, std::move(cross)); }
 
+std::vector<double> Posterior::explained(Matrix cross) const {
+  const Matrix white = whitened(std::move(cross));
+  std::vector<double> result(white.cols());
+  for (std::size_t c = 0; c < result.size(); ++c) result[c] = dot(white.col(c), white.col(c));
+  return result;
+}
+
+Matrix Posterior::precision() const { return inverse_from_factor(lower_); }
+
 std::vector<double> Posterior::precisions() const {
-  const Matrix inverse = inverse_from_factor(lower_);
+  const Matrix inverse = precision();
   std::vector<double> diagonal(inverse.rows());
   for (std::size_t i = 0; i < diagonal.size(); ++i) diagonal[i] = inverse(i, i);
   return diagonal;

@@ -7,7 +7,6 @@
 #include "terracast/core/error.hpp"
 #include "terracast/core/indices.hpp"
 #include "terracast/core/parallel.hpp"
-#include "terracast/core/vectorized.hpp"
 #include "terracast/stats/summary.hpp"
 
 namespace terracast {
@@ -66,14 +65,12 @@ Regression::Estimates Regression::predict(MatrixView points, bool with_deviation
   }
   Estimates result{std::vector(points.rows(), mean_), std::vector<double>(with_deviation ? points.rows() : 0)};
   parallel_chunks(points.rows(), 256, 0, [&](std::size_t first, std::size_t count) {
-    Matrix cross = data_.kernel.covariance(parameters_, data_.sites, points.row_range(first, count), false).values;
+    Matrix cross = covariances(data_.kernel, parameters_, data_.sites, points.row_range(first, count));
     const Matrix means = posterior_.mean(cross);
     for (std::size_t i = 0; i < count; ++i) result.mean[first + i] += means(i, 0);
     if (!with_deviation) return;
-    const Matrix explained = posterior_.whitened(std::move(cross));
-    for (std::size_t i = 0; i < count; ++i) {
-      const double left = amplitude_ * amplitude_ - dot(explained.col(i), explained.col(i));
-      result.deviation[first + i] = std::sqrt(std::max(left, 0.0));
+    for (std::size_t i = first; const double explained : posterior_.explained(std::move(cross))) {
+      result.deviation[i++] = std::sqrt(std::max(amplitude_ * amplitude_ - explained, 0.0));
     }
   });
   return result;

@@ -1,6 +1,6 @@
 #include "terracast/gp/weakened.hpp"
 
-#include "terracast/core/error.hpp"
+#include "singular.hpp"
 #include "terracast/core/indices.hpp"
 #include "terracast/core/linalg.hpp"
 #include "terracast/core/vectorized.hpp"
@@ -16,6 +16,17 @@ Matrix picked(MatrixView from, std::span<const std::size_t> rows, std::span<cons
   return result;
 }
 
+/// The squared length of each column of L^-1 B.
+std::vector<double> whitened_squares(const Matrix& lower, Matrix b) {
+  std::vector<double> result(b.cols());
+  if (b.rows() == 0) return result;
+  const Matrix whitened = solve_lower(lower, std::move(b));
+  for (std::size_t c = 0; c < result.size(); ++c) {
+    for (const double value : whitened.col(c)) result[c] += value * value;
+  }
+  return result;
+}
+
 }  // namespace
 
 Weakened::Weakened(MatrixView precision, std::span<const double> extra) : precision_(precision) {
@@ -25,9 +36,7 @@ Weakened::Weakened(MatrixView precision, std::span<const double> extra) : precis
   if (sites_.empty()) return;
   Matrix block = picked(precision, sites_, sites_);
   for (std::size_t i = 0; i < sites_.size(); ++i) block(i, i) += 1 / extra[sites_[i]];
-  auto lower = cholesky(std::move(block));
-  if (!lower) throw InputError("the covariance is singular; do two sites coincide without any noise?");
-  factor_ = *std::move(lower);
+  factor_ = unless_singular(cholesky(std::move(block)));
 }
 
 Matrix Weakened::weights(Matrix precise) const {
@@ -41,20 +50,24 @@ Matrix Weakened::weights(Matrix precise) const {
   return precise;
 }
 
-std::vector<double> Weakened::losses(MatrixView precise, std::span<const std::size_t> columns) const {
-  std::vector<double> result(columns.size());
-  if (sites_.empty()) return result;
-  const Matrix whitened = solve_lower(factor_, picked(precise, sites_, columns));
-  for (std::size_t c = 0; c < result.size(); ++c) {
-    for (const double value : whitened.col(c)) result[c] += value * value;
-  }
+std::vector<double> Weakened::diagonal() const {
+  std::vector<double> result = whitened_squares(factor_, picked(precision_, sites_, first_indices(precision_.cols())));
+  for (std::size_t i = 0; i < result.size(); ++i) result[i] = precision_(i, i) - result[i];
   return result;
 }
 
-std::vector<double> Weakened::diagonal() const {
-  std::vector<double> result = losses(precision_, first_indices(precision_.cols()));
-  for (std::size_t i = 0; i < result.size(); ++i) result[i] = precision_(i, i) - result[i];
-  return result;
+std::vector<double> Losses::of(const Weakened& epoch, std::span<const std::size_t> columns) {
+  std::vector<std::size_t> unseen = epoch.sites();
+  std::erase_if(unseen, [&](std::size_t site) { return !rows_[site].empty(); });
+  if (!unseen.empty()) {
+    const Matrix found = cross_product(cross_, picked(precision_, first_indices(precision_.rows()), unseen));
+    for (std::size_t i = 0; i < unseen.size(); ++i) rows_[unseen[i]].assign_range(found.col(i));
+  }
+  Matrix weak(epoch.sites().size(), columns.size());
+  for (std::size_t r = 0; r < weak.rows(); ++r) {
+    for (std::size_t c = 0; c < weak.cols(); ++c) weak(r, c) = rows_[epoch.sites()[r]][columns[c]];
+  }
+  return whitened_squares(epoch.factor(), std::move(weak));
 }
 
 }  // namespace terracast

@@ -1,9 +1,9 @@
-#include "terracast/geo/patches.hpp"
-
 #include <numeric>
 
 #include "support.hpp"
+#include "terracast/core/matrix.hpp"
 #include "terracast/core/random.hpp"
+#include "terracast/geo/blending.hpp"
 
 namespace terracast {
 namespace {
@@ -25,17 +25,21 @@ TEST(Patches, TilesDropOnlyPatchesWithoutWeight) {
   std::ranges::iota(all, 0U);
 
   std::size_t seen = 0;
-  std::vector<Share> shares;
-  for (const Tile& tile : make_tiles(points, patches)) {
-    for (const std::size_t p : tile.points) {
-      std::vector<double> difference(patches.size());
-      blend_weights(points[p], patches, all, shares);
-      for (const Share& share : shares) difference[share.index] = share.weight;
-      EXPECT_NEAR(std::reduce(difference.begin(), difference.end()), 1, 1e-12);
-      blend_weights(points[p], patches, tile.patches, shares);
-      for (const Share& share : shares) difference[tile.patches[share.index]] -= share.weight;
-      EXPECT_THAT(difference, testing::Each(testing::DoubleNear(0, 1e-12)));
-      ++seen;
+  for (const Tile& tile : make_tiles(points, {&patches, 1})) {
+    std::vector<Frame> frames;
+    for (const std::size_t p : tile.points) frames.push_back(points[p]);
+    const auto few = blend_weights(frames, patches, tile.patches[0], false);
+    Matrix weights(patches.size(), frames.size());
+    for (std::size_t c = 0; c < few.size(); ++c) {
+      for (const Share& share : few[c]) weights(tile.patches[0][c], share.index) = share.weight;
+    }
+    for (std::size_t p = 0; p < frames.size(); ++p, ++seen) {
+      std::vector<double> alone;
+      for (const auto& shares : blend_weights({&frames[p], 1}, patches, all, false)) {
+        alone.push_back(shares.empty() ? 0 : shares[0].weight);
+      }
+      EXPECT_NEAR(std::reduce(alone.begin(), alone.end()), 1, 1e-12);
+      EXPECT_THAT(alone, testing::Pointwise(testing::DoubleNear(1e-12), weights.col(p)));
     }
   }
   EXPECT_EQ(seen, points.size());

@@ -8,9 +8,8 @@ namespace terracast {
 
 /// Correlation as a function of the scaled distance r.
 enum class Shape : std::uint8_t {
-  gaussian,  ///< exp(-r^2)
-  matern32,  ///< (1 + r) exp(-r)
-
+  gaussian,     ///< exp(-r^2)
+  matern32,     ///< (1 + r) exp(-r)
   exponential,  ///< exp(-r); its fields have no derivative.
 };
 
@@ -27,7 +26,10 @@ class Correlation {
   Correlation() = default;
   Correlation(Shape shape, Matrix map, MatrixView sites);
 
+  [[nodiscard]] const Matrix& sites() const { return sites_; }
   [[nodiscard]] Values at(MatrixView points, bool with_decay = false) const;
+  /// k' weights, with one row per point. It never stores k, which makes it faster than at().
+  [[nodiscard]] Matrix sums(MatrixView points, MatrixView weights) const;
   /// The derivative of k by one coordinate of the points.
   [[nodiscard]] Matrix slope(const Values& values, MatrixView points, std::size_t coordinate) const;
   /// The covariance of the gradient of a field with unit variance.

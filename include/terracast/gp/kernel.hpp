@@ -47,4 +47,9 @@ struct Kernel {
 [[nodiscard]] Kernel operator+(Kernel a, Kernel b);
 [[nodiscard]] Kernel operator*(Kernel a, Kernel b);
 
+/// The kernel's values, a few columns at a time, so that its parts never need a whole matrix each.
+[[nodiscard]] Matrix covariances(const Kernel& kernel, Parameters theta, MatrixView sites, MatrixView points);
+/// The covariance of each point with itself.
+[[nodiscard]] std::vector<double> variances(const Kernel& kernel, Parameters theta, MatrixView points);
+
 }  // namespace terracast

@@ -35,6 +35,7 @@ class DenseNetwork {
 
   /// Layer by layer, the weights (inputs by units, column-major) and then the biases.
   [[nodiscard]] std::span<float> parameters() { return parameters_; }
+  [[nodiscard]] std::span<const float> parameters() const { return parameters_; }
 
   [[nodiscard]] std::vector<double> predict(MatrixView inputs) const;
   [[nodiscard]] double mean_squared_error(const Samples& samples) const;

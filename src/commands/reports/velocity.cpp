@@ -152,14 +152,14 @@ Figure strain_maps(const Gridded& field) {
 }
 
 /// A grid of about 60 nodes each way over the stations, with strain rates. It has no layers if all nodes are masked.
-Gridded overview(const Table& stations, const Region& region, velocity::PredictOptions options,
+Gridded overview(velocity::Predictor& predictor, const Region& region, velocity::PredictOptions options,
                  const Context& context) {
   const double step = std::max(region.east - region.west, region.north - region.south) / 60;
   const Spacing spacing{(region.east - region.west) / std::round((region.east - region.west) / step),
                         (region.north - region.south) / std::round((region.north - region.south) / step)};
   options.strain = true;
   try {
-    return velocity::predict_grid(stations, {.region = region, .spacing = spacing}, options, context);
+    return predictor.on_grid({.region = region, .spacing = spacing}, options, context);
   } catch (const InputError&) {
     return {};
   }
@@ -174,16 +174,16 @@ void add_field_figures(Page& page, const Gridded& field, const Gridded& with_str
   page.figures.push_back(strain_maps(with_strain));
 }
 
-Page field_page(const Table& stations, const Table* points, const Gridded* grid,
+Page field_page(velocity::Predictor& predictor, const Table* points, const Gridded* grid,
                 const velocity::PredictOptions& options, const Context& context) {
-  const velocity::Network network = velocity::horizontal_network(stations, context);
+  const velocity::Network& network = predictor.horizontal();
   const Table merged = table_of(network);
   const Region region = region_of(merged);
   velocity::PredictOptions plain = options;
   plain.strain = false;
   plain.no_errors = true;
   const Layer observed = arrows("observed", merged);
-  const Layer modelled = arrows(options.method, velocity::predict_at(stations, merged, plain, context));
+  const Layer modelled = arrows(options.method, predictor.at(merged, plain, context));
   const Layer misfit = residuals(modelled, observed);
   const ArrowKey key = key_for(observed, unit);
 
@@ -197,14 +197,14 @@ Page field_page(const Table& stations, const Table* points, const Gridded* grid,
        {arrow_map("Observed", region, observed, key), arrow_map("Modelled by " + options.method, region, modelled, key),
         arrow_map("Residual", region, misfit, residual_key(misfit))}});
   page.figures.back().wide = true;
-  if (points != nullptr && points->numbers("lon") != stations.numbers("lon")) {
+  if (points != nullptr && points->numbers("lon") != predictor.stations().numbers("lon")) {
     page.figures.back().plots.push_back(
         arrow_map("Predicted at the points", region_of(*points), arrows(options.method, *points), key));
   }
   if (grid != nullptr && options.strain) {
     add_field_figures(page, *grid, *grid);
   } else {
-    const Gridded own = overview(stations, region, options, context);
+    const Gridded own = overview(predictor, region, options, context);
     add_field_figures(page, grid == nullptr ? own : *grid, own);
     page.figures.back().caption += " This coarse grid can miss narrow zones; -R, -I and --strain give a finer one.";
   }
@@ -231,9 +231,9 @@ std::string speeds_text(const Table& table, std::string_view noun, const std::st
 
 }  // namespace
 
-Page velocity_at_points(const Table& stations, const Table& predicted, const velocity::PredictOptions& options,
+Page velocity_at_points(velocity::Predictor& predictor, const Table& predicted, const velocity::PredictOptions& options,
                         const Context& context) {
-  Page page = field_page(stations, &predicted, nullptr, options, context);
+  Page page = field_page(predictor, &predicted, nullptr, options, context);
   page.answer.insert(0, predicted.rows() > 1
                             ? speeds_text(predicted, "point", options.method)
                             : fmt::format("At the point, {} gives ve = {} and vn = {}.", options.method,
@@ -243,9 +243,9 @@ Page velocity_at_points(const Table& stations, const Table& predicted, const vel
   return page;
 }
 
-Page velocity_on_grid(const Table& stations, const Gridded& field, const velocity::PredictOptions& options,
+Page velocity_on_grid(velocity::Predictor& predictor, const Gridded& field, const velocity::PredictOptions& options,
                       const Context& context) {
-  Page page = field_page(stations, nullptr, &field, options, context);
+  Page page = field_page(predictor, nullptr, &field, options, context);
   page.answer.insert(0, speeds_text(field.layers, "grid node", options.method));
   return page;
 }

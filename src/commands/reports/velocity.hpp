@@ -5,10 +5,10 @@
 
 namespace terracast::report {
 
-/// These fit the field again for what the result lacks: the values at the stations, or a grid with strain rates.
-[[nodiscard]] Page velocity_at_points(const Table& stations, const Table& predicted,
+/// These ask the predictor for what the result lacks: the values at the stations, or a grid with strain rates.
+[[nodiscard]] Page velocity_at_points(velocity::Predictor& predictor, const Table& predicted,
                                       const velocity::PredictOptions& options, const Context& context);
-[[nodiscard]] Page velocity_on_grid(const Table& stations, const Gridded& field,
+[[nodiscard]] Page velocity_on_grid(velocity::Predictor& predictor, const Gridded& field,
                                     const velocity::PredictOptions& options, const Context& context);
 
 [[nodiscard]] Page velocity_evaluation(const Table& stations, const Results& results,

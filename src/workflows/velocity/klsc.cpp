@@ -83,7 +83,7 @@ class Klsc final : public Field {
   StationClusters clusters_;
   NeighbourIndex stations_;
   NeighbourIndex centres_;
-  std::vector<std::unique_ptr<Field>> fields_;
+  Fields fields_;
 };
 
 }  // namespace

@@ -10,7 +10,6 @@ namespace terracast::velocity {
 struct LocalParameters {
   std::vector<double> theta;
   std::vector<double> inflation;  ///< Of each station's noise.
-
   std::vector<double> misfits;  ///< Of each station under Student-t noise, in standard deviations of the normal noise.
 
   void store(Archive& archive) { archive("theta", theta)("inflation", inflation)("misfits", misfits); }

@@ -19,38 +19,6 @@ void absorb(std::array<double, N>& mean, std::array<std::array<double, N>, N>& c
   for (std::size_t i = 0; i < N; ++i) mean[i] += fraction * (value[i] - mean[i]);
 }
 
-class Mosaic final : public Field {
- public:
-  Mosaic(std::vector<Patch> patches, std::vector<std::unique_ptr<Field>> fields)
-      : patches_(std::move(patches)), fields_(std::move(fields)) {}
-
-  [[nodiscard]] std::vector<Estimate> at(std::span<const Frame> points, Detail detail, int threads) const override {
-    const std::vector<Tile> tiles = make_tiles(points, patches_);
-    std::vector<Estimate> result(points.size());
-    parallel_for(tiles.size(), threads, [&](std::size_t t) {
-      const Tile& tile = tiles[t];
-      std::vector<Contribution> parts;
-      for (const std::size_t patch : tile.patches) parts.push_back({fields_[patch].get()});
-      std::vector<Frame> frames;
-      std::vector<Share> shares;
-      for (const std::size_t point : tile.points) {
-        blend_weights(points[point], patches_, tile.patches, shares);
-        for (const Share& share : shares) {
-          parts[share.index].shares.push_back({frames.size(), share.weight, share.slope});
-        }
-        frames.push_back(points[point]);
-      }
-      const std::vector<Estimate> mixed = mix(parts, frames, detail, 1);
-      for (std::size_t i = 0; i < mixed.size(); ++i) result[tile.points[i]] = mixed[i];
-    });
-    return result;
-  }
-
- private:
-  std::vector<Patch> patches_;
-  std::vector<std::unique_ptr<Field>> fields_;
-};
-
 class Rotated final : public Field {
  public:
   Rotated(std::unique_ptr<Field> field, const Rotation& rotation) : field_(std::move(field)), rotation_(rotation) {}
@@ -67,9 +35,6 @@ class Rotated final : public Field {
     }
     return result;
   }
-
-  [[nodiscard]] std::vector<Suspect> suspects() const override { return field_->suspects(); }
-  [[nodiscard]] Stored learnt() const override { return field_->learnt(); }
 
  private:
   std::unique_ptr<Field> field_;
@@ -109,8 +74,37 @@ std::vector<Estimate> mix(std::span<const Contribution> parts, std::span<const F
   return result;
 }
 
-std::unique_ptr<Field> mosaic(std::vector<Patch> patches, std::vector<std::unique_ptr<Field>> fields) {
-  return std::make_unique<Mosaic>(std::move(patches), std::move(fields));
+void Mosaic::add_level(Cover patches, Fields fields) {
+  covers_.push_back(std::move(patches));
+  fields_.push_back(std::move(fields));
+}
+
+std::vector<Estimate> Mosaic::at(std::span<const Frame> points, Detail detail, int threads) const {
+  const std::vector<Tile> tiles = make_tiles(points, covers_);
+  std::vector<Estimate> result(points.size());
+  parallel_for(tiles.size(), threads, [&](std::size_t t) {
+    std::vector<Frame> frames(tiles[t].points.size());
+    std::ranges::transform(tiles[t].points, frames.begin(), [&](std::size_t point) { return points[point]; });
+    const std::vector<Estimate> mixed = mix(parts_of(tiles[t], frames, detail.gradient), frames, detail, 1);
+    for (std::size_t i = 0; i < mixed.size(); ++i) result[tiles[t].points[i]] = mixed[i];
+  });
+  return result;
+}
+
+std::vector<Contribution> Mosaic::parts_of(const Tile& tile, std::span<const Frame> points, bool slopes) const {
+  const double of_level = 1 / static_cast<double>(covers_.size());
+  std::vector<Contribution> parts;
+  for (std::size_t level = 0; level < covers_.size(); ++level) {
+    const std::vector<std::size_t>& patches = tile.patches[level];
+    for (std::size_t c = 0; std::vector<Share>& shares : blend_weights(points, covers_[level], patches, slopes)) {
+      for (auto& [index, weight, slope] : shares) {
+        weight *= of_level;
+        slope = {of_level * slope[0], of_level * slope[1]};
+      }
+      parts.push_back({fields_[level][patches[c++]].get(), std::move(shares)});
+    }
+  }
+  return parts;
 }
 
 std::unique_ptr<Field> rotated(std::unique_ptr<Field> field, const Rotation& rotation) {

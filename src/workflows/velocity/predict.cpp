@@ -1,20 +1,19 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <ranges>
 
 #include "columns.hpp"
+#include "targets.hpp"
 #include "terracast/core/indices.hpp"
 #include "terracast/core/parallel.hpp"
-#include "terracast/geo/neighbours.hpp"
 #include "terracast/stats/distributions.hpp"
-#include "terracast/stats/summary.hpp"
 #include "terracast/workflows/velocity/velocity.hpp"
 
 namespace terracast::velocity {
 namespace {
 
-constexpr std::size_t points_at_once = 1U << 14U;  // Bounds the memory for estimates.
+constexpr std::size_t points_at_once =
+    2048;  // Their estimates stay in cache, and a small grid still keeps threads busy.
 
 void report_suspects(const Field& field, const Network& network, const Table& stations, const Context& context) {
   const std::vector<Suspect> suspects = field.suspects();
@@ -30,32 +29,13 @@ void report_suspects(const Field& field, const Network& network, const Table& st
       fmt::join(worst, ", "));
 }
 
-/// Twice the distance within which nine stations in ten have three neighbours.
-double usual_reach(const Network& network, const NeighbourIndex& index) {
-  std::vector<double> spacings;
-  for (const Station& station : network.stations) {
-    spacings.push_back(index.nearest(station.frame.up, 4).back().distance);
-  }
-  return 2 * quantile(spacings, 0.9);
-}
-
-MethodSettings settings_for(const Network& network, const PredictOptions& options) {
-  MethodSettings settings = options.settings;
-  if (!options.learnt.empty())
-    settings.learnt = network.is_horizontal() ? &options.learnt.front() : &options.learnt.back();
-  return settings;
-}
-
 /// One network's fitted field, and what is to be written of it.
 struct Fitted {
-  std::unique_ptr<Field> field;
+  const Field* field;
   Detail detail;
 
-  Fitted(const Network& network, const Table& stations, const PredictOptions& options, const Context& context)
-      : field(named(methods(), options.method).fit(network, settings_for(network, options), context)),
-        detail{.errors = !options.no_errors, .gradient = options.strain && network.is_horizontal()} {
-    report_suspects(*field, network, stations, context);
-  }
+  Fitted(const Field& fitted, const Network& network, const PredictOptions& options)
+      : field(&fitted), detail{.errors = !options.no_errors, .gradient = options.strain && network.is_horizontal()} {}
 
   /// Calls use(row, estimate) for each row, in any order and from any thread.
   template <class Use>
@@ -102,54 +82,6 @@ void add_at_points(Table& result, const Network& network, const Fitted& fitted, 
   }
 }
 
-Numbers distances_to(const Network& network, const Table& points, const Context& context) {
-  const NeighbourIndex index(network.positions());
-  Numbers distances;
-  for (const auto [lon, lat] : std::views::zip(points.numbers("lon"), points.numbers("lat"))) {
-    if (std::isnan(lon + lat)) throw InputError("{}: the point has no position", points.where(distances.size()));
-    distances.push_back(index.nearest(frame_at(lon, lat).up).distance);
-  }
-  const double reach = usual_reach(network, index);
-  if (const auto far = std::ranges::count_if(distances, [reach](double km) { return km > reach; }); far > 0) {
-    context.notice("extrapolating to {} over {:.3g} km from any station",
-                   count_of(static_cast<std::size_t>(far), "point"), reach);
-  }
-  return distances;
-}
-
-Region region_of(const Network& network, const Spacing& step) {
-  const auto [west, east] = std::ranges::minmax(continuous_longitudes(network.values_of(&Station::lon)));
-  const auto [south, north] = std::ranges::minmax(network.values_of(&Station::lat));
-  const auto below = [](double edge, double size) { return std::floor(edge / size) * size; };
-  const double first = below(west, step.lon);
-  return {first, std::min(below(east, step.lon) + step.lon, first + 360), std::max(below(south, step.lat), -90.0),
-          std::min(below(north, step.lat) + step.lat, 90.0)};
-}
-
-Frame node_frame(const Grid& grid, std::size_t node) { return frame_at(grid.lon_of(node), grid.lat_of(node)); }
-
-std::vector<std::size_t> unmasked_nodes(const Grid& grid, const Network& network, const GridOptions& options,
-                                        const Context& context) {
-  std::vector<std::size_t> nodes = first_indices(grid.size());
-  if (options.no_mask) return nodes;
-  const NeighbourIndex index(network.positions());
-  const double reach = options.mask_km.value_or(usual_reach(network, index));
-  parallel_for(grid.lat.size(), context.threads, [&](std::size_t line) {
-    for (std::size_t& node : std::span(nodes).subspan(line * grid.lon.size(), grid.lon.size())) {
-      if (index.nearest(node_frame(grid, node).up).distance > reach) node = grid.size();
-    }
-  });
-  std::erase(nodes, grid.size());
-  if (nodes.empty()) {
-    throw InputError("every node is over {:.3g} km from any station; check -R, or use --no-mask", reach);
-  }
-  if (nodes.size() < grid.size()) {
-    context.notice("masked {} of {} nodes, over {:.3g} km from any station{}", grid.size() - nodes.size(), grid.size(),
-                   reach, network.is_horizontal() ? "" : " with vu");
-  }
-  return nodes;
-}
-
 /// Applies the chosen filter, and reports the paper's two indices for all five.
 void smooth(Column& column, const Grid& grid, std::string_view chosen, const Context& context) {
   auto& values = std::get<Numbers>(column.cells);
@@ -173,51 +105,62 @@ void SavedModel::store(Archive& archive) {
                   std::ranges::all_of(stations.numbers("lon"), [](double lon) { return std::abs(lon) <= 360; }));
 }
 
-SavedModel fit(const Table& stations, const PredictOptions& options, const Context& context) {
+Predictor::Predictor(const Table& stations, const PredictOptions& options, const Context& context)
+    : stations_(&stations), fitting_(options) {
   check_options(options);
-  SavedModel model{stations, {}};
-  for (const Network& network : networks_of(stations, context)) {
-    model.learnt.push_back(Fitted(in_fitting_order(network), stations, options, context).field->learnt());
+  networks_ = networks_of(stations, context);
+}
+
+const Field& Predictor::field_of(const Network& network, const Context& context) {
+  std::unique_ptr<Field>& field = network.is_horizontal() ? fields_.front() : fields_.back();
+  if (field) return *field;
+  MethodSettings settings = fitting_.settings;
+  if (!fitting_.learnt.empty()) {
+    settings.learnt = network.is_horizontal() ? &fitting_.learnt.front() : &fitting_.learnt.back();
   }
+  field = named(methods(), fitting_.method).fit(in_fitting_order(network), settings, context);
+  report_suspects(*field, network, *stations_, context);
+  return *field;
+}
+
+SavedModel Predictor::saved(const Context& context) {
+  SavedModel model{*stations_, {}};
+  for (const Network& network : networks_) model.learnt.push_back(field_of(network, context).learnt());
   return model;
 }
 
-Table predict_at(const Table& stations, const Table& points, const PredictOptions& options, const Context& context) {
+Table Predictor::at(const Table& points, const PredictOptions& options, const Context& context) {
   check_options(options);
-  const std::vector<Network> networks = networks_of(stations, context);
-  Numbers distances = distances_to(networks.front(), points, context);
+  Numbers distances = distances_to(horizontal(), points, context);
   Table result;
   result.columns = {{"station", points.has("station") ? points.texts("station") : Texts(points.rows(), "")},
                     {"lon", points.numbers("lon")},
                     {"lat", points.numbers("lat")}};
-  for (const Network& network : networks) {
-    add_at_points(result, network, Fitted(in_fitting_order(network), stations, options, context), points, options.level,
+  for (const Network& network : networks_) {
+    add_at_points(result, network, Fitted(field_of(network, context), network, options), points, options.level,
                   context.threads);
   }
   result.columns.push_back({"distance", std::move(distances), 3});
   return result;
 }
 
-Gridded predict_grid(const Table& stations, const GridOptions& grid_options, const PredictOptions& options,
-                     const Context& context) {
+Gridded Predictor::on_grid(const GridOptions& grid_options, const PredictOptions& options, const Context& context) {
   check_options(options);
   check_options(grid_options);
   if (!grid_options.spacing) throw InputError("a grid needs a spacing, such as -I 0.1");
   if (grid_options.filter && options.strain) {
     throw InputError("--filter does not go with --strain, which comes from the unfiltered field");
   }
-  const std::vector<Network> networks = networks_of(stations, context);
-  const Region region = grid_options.region.value_or(region_of(networks.front(), *grid_options.spacing));
+  const Region region = grid_options.region.value_or(region_of(horizontal(), *grid_options.spacing));
   Gridded result{make_grid(region, *grid_options.spacing, context), {}, "Crustal velocity field"};
   const Grid& grid = result.grid;
-  for (const Network& network : networks) {
+  for (const Network& network : networks_) {
     std::vector<std::size_t> nodes = unmasked_nodes(grid, network, grid_options, context);
     keep_part(nodes, grid, context.part);
-    const Fitted fitted(in_fitting_order(network), stations, options, context);
+    const Fitted fitted(field_of(network, context), network, options);
     FieldColumns columns(network, fitted.detail, grid.size());
-    fitted.estimate(
-        nodes, [&](std::size_t node) { return node_frame(grid, node); }, context.threads,
-        [&](std::size_t node, const Estimate& estimate) { columns.set(node, estimate); });
+    fitted.estimate(nodes, NodeFrames(grid), context.threads,
+                    [&](std::size_t node, const Estimate& estimate) { columns.set(node, estimate); });
     columns.move_to(result.layers);
     if (!grid_options.filter) continue;
     for (const ComponentNames& names : component_names(network)) {
@@ -225,6 +168,19 @@ Gridded predict_grid(const Table& stations, const GridOptions& grid_options, con
     }
   }
   return result;
+}
+
+SavedModel fit(const Table& stations, const PredictOptions& options, const Context& context) {
+  return Predictor(stations, options, context).saved(context);
+}
+
+Table predict_at(const Table& stations, const Table& points, const PredictOptions& options, const Context& context) {
+  return Predictor(stations, options, context).at(points, options, context);
+}
+
+Gridded predict_grid(const Table& stations, const GridOptions& grid_options, const PredictOptions& options,
+                     const Context& context) {
+  return Predictor(stations, options, context).on_grid(grid_options, options, context);
 }
 
 Table screen(const Table& stations, const Context& context) {

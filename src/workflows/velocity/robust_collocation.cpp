@@ -54,11 +54,6 @@ Rotation robust_rotation(const Network& network) {
   return rotation;
 }
 
-struct Level {
-  std::unique_ptr<Field> field;
-  std::vector<double> misfits;
-};
-
 /// The parameters of each patch.
 struct Learnt {
   std::vector<LocalParameters> wide;
@@ -67,16 +62,17 @@ struct Learnt {
   void store(Archive& archive) { archive("wide_patches", wide)("narrow_patches", narrow); }
 };
 
-/// One mosaic of local models. A station's misfit is taken from the patch in which it is most central.
+/// Adds one level of local models. Returns each station's misfit, from the patch in which it is most central.
 /// @param fits  searched for if empty.
-Level fit_level(const Network& network, std::size_t size, NoiseModel noise, std::vector<LocalParameters>& fits,
-                int threads) {
-  std::vector<Patch> patches = cover(network.positions(), size, size / 2);
+std::vector<double> add_level(Mosaic& mosaic, const Network& network, std::size_t size, NoiseModel noise,
+                              std::vector<LocalParameters>& fits, int threads) {
+  Cover patches = cover(network.positions(), size, size / 2);
   const bool is_known = !fits.empty();
-  if (is_known && fits.size() != patches.size())
+  if (is_known && fits.size() != patches.size()) {
     throw InputError("the saved model is damaged: its patches do not fit its stations");
+  }
   fits.resize(patches.size());
-  std::vector<std::unique_ptr<Field>> fields(patches.size());
+  Fields fields(patches.size());
   parallel_for(patches.size(), threads, [&](std::size_t j) {
     const Network members = members_of(patches[j], network);
     if (!is_known) fits[j] = fit_local_model(members, patches[j].radius, noise);
@@ -92,48 +88,48 @@ Level fit_level(const Network& network, std::size_t size, NoiseModel noise, std:
       misfits[i] = fits[j].misfits[rank];
     }
   }
-  return {mosaic(std::move(patches), std::move(fields)), std::move(misfits)};
+  mosaic.add_level(std::move(patches), std::move(fields));
+  return misfits;
 }
 
-struct Levels final : Field {
-  std::vector<std::unique_ptr<Field>> levels;
-  std::vector<Suspect> found;
-  Learnt parameters;
+class RobustCollocation final : public Field {
+ public:
+  RobustCollocation(const Network& all, const MethodSettings& settings, int threads) {
+    if (settings.learnt != nullptr) learnt_ = loaded<Learnt>(*settings.learnt);
+    Network network = without_runaways(all, suspects_);
+    const Rotation rotation = network.is_horizontal() ? robust_rotation(network) : Rotation{};
+    subtract(rotation, network);
 
-  [[nodiscard]] std::vector<Estimate> at(std::span<const Frame> points, Detail detail, int threads) const override {
-    std::vector<Contribution> parts;
-    for (const auto& level : levels) {
-      Contribution& part = parts.emplace_back(level.get(), std::vector<Share>(points.size()));
-      for (std::size_t p = 0; p < points.size(); ++p) part.shares[p] = {p, 1 / static_cast<double>(levels.size())};
+    // Student-t noise alone mistakes real steps for bad stations, and Gaussian noise alone follows bad stations.
+    auto mosaic = std::make_unique<Mosaic>();
+    const std::vector<double> misfits =
+        add_level(*mosaic, network, wide_patch, NoiseModel::student, learnt_.wide, threads);
+    for (std::size_t i = 0; i < network.stations.size(); ++i) {
+      Station& station = network.stations[i];
+      if (misfits[i] > suspect_misfit) suspects_.push_back({station.row, misfits[i]});
+      for (double& sigma : station.sigma) sigma *= std::max(1.0, std::pow(misfits[i] / gross_misfit, 2));
     }
-    return mix(parts, points, detail, threads);
+    add_level(*mosaic, network, narrow_patch, NoiseModel::gaussian, learnt_.narrow, threads);
+    std::ranges::stable_sort(suspects_, std::greater{}, &Suspect::score);
+    field_ = rotated(std::move(mosaic), rotation);
   }
 
-  [[nodiscard]] std::vector<Suspect> suspects() const override { return found; }
-  [[nodiscard]] Stored learnt() const override { return stored(parameters); }
+  [[nodiscard]] std::vector<Estimate> at(std::span<const Frame> points, Detail detail, int threads) const override {
+    return field_->at(points, detail, threads);
+  }
+  [[nodiscard]] std::vector<Suspect> suspects() const override { return suspects_; }
+  [[nodiscard]] Stored learnt() const override { return stored(learnt_); }
+
+ private:
+  std::unique_ptr<Field> field_;
+  std::vector<Suspect> suspects_;
+  Learnt learnt_;
 };
 
 }  // namespace
 
 std::unique_ptr<Field> robust_collocation(const Network& all, const MethodSettings& settings, const Context& context) {
-  auto field = std::make_unique<Levels>();
-  if (settings.learnt != nullptr) field->parameters = loaded<Learnt>(*settings.learnt);
-  Network network = without_runaways(all, field->found);
-  const Rotation rotation = network.is_horizontal() ? robust_rotation(network) : Rotation{};
-  subtract(rotation, network);
-
-  // Student-t noise alone mistakes real steps for bad stations, and Gaussian noise alone follows bad stations.
-  Level wide = fit_level(network, wide_patch, NoiseModel::student, field->parameters.wide, context.threads);
-  for (std::size_t i = 0; i < network.stations.size(); ++i) {
-    Station& station = network.stations[i];
-    if (wide.misfits[i] > suspect_misfit) field->found.push_back({station.row, wide.misfits[i]});
-    for (double& sigma : station.sigma) sigma *= std::max(1.0, std::pow(wide.misfits[i] / gross_misfit, 2));
-  }
-  field->levels.push_back(std::move(wide.field));
-  field->levels.push_back(
-      fit_level(network, narrow_patch, NoiseModel::gaussian, field->parameters.narrow, context.threads).field);
-  std::ranges::stable_sort(field->found, std::greater{}, &Suspect::score);
-  return rotated(std::move(field), rotation);
+  return std::make_unique<RobustCollocation>(all, settings, context.threads);
 }
 
 }  // namespace terracast::velocity

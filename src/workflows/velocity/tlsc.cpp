@@ -1,11 +1,10 @@
 #include <algorithm>
 
-#include "component.hpp"
+#include "axes.hpp"
 #include "empirical_covariance.hpp"
 #include "methods_impl.hpp"
 #include "mixture.hpp"
 #include "terracast/core/parallel.hpp"
-#include "terracast/core/vectorized.hpp"
 
 namespace terracast::velocity {
 namespace {
@@ -31,14 +30,12 @@ class Collocation final : public Field {
       const GaussianCovariance& fitted = covariances[c];
       Matrix map(3, 3);
       for (std::size_t axis = 0; axis < 3; ++axis) map(axis, axis) = 1 / fitted.length;
-      Matrix covariance = correlations_.emplace_back(Shape::gaussian, std::move(map), sites).at(sites).k;
-      scale(covariance.values(), fitted.variance);
-      Matrix targets(sites.rows(), 1);
-      for (std::size_t i = 0; i < sites.rows(); ++i) {
-        covariance(i, i) += fitted.nugget + std::pow(network.stations[i].sigma[c], 2);
-        targets(i, 0) = network.stations[i].velocity[c];
+      Kriging::Layer layer{.centre = centre[c], .variance = fitted.variance};
+      for (const Station& station : network.stations) {
+        layer.values.push_back(centre[c] + station.velocity[c]);
+        layer.noise.push_back(fitted.nugget + station.sigma[c] * station.sigma[c]);
       }
-      components_.push_back({Posterior(std::move(covariance), targets), centre[c], fitted.variance});
+      components_.emplace_back(Correlation(Shape::gaussian, std::move(map), sites), std::vector{std::move(layer)});
       nugget_[c] = fitted.nugget;
     }
   }
@@ -60,14 +57,13 @@ class Collocation final : public Field {
       axes.push_back({.turning = {turning, 0}, .steps = {point.east, point.north}});
     }
     const Matrix positions = cartesian(points);
-    for (std::size_t c = 0; c < components_.size(); ++c) {
-      components_[c].estimate(c, Cross(correlations_[c], positions, detail), axes, detail, out);
-    }
-    for (std::size_t p = 0; p < points.size(); ++p) to_east_north(out[p], axes[p], detail);
+    std::vector<Kriging::Estimates> found;
+    for (const Kriging& component : components_)
+      found.append_range(component.at(positions, detail.errors, detail.gradient));
+    set_estimates(found, axes, detail, out);
   }
 
-  std::vector<Correlation> correlations_;
-  std::vector<Component> components_;
+  std::vector<Kriging> components_;
   Pair nugget_{};
 };
 
@@ -90,12 +86,14 @@ std::unique_ptr<Field> tlsc(const Network& network, const MethodSettings& /*sett
   if (rest.stations.size() <= most_solved_at_once) {
     return rotated(std::make_unique<Collocation>(rest, covariances, centre), rotation);
   }
-  std::vector<Patch> patches = cover(rest.positions(), neighbourhood, neighbourhood / 2);
-  std::vector<std::unique_ptr<Field>> fields(patches.size());
+  const Cover patches = cover(rest.positions(), neighbourhood, neighbourhood / 2);
+  Fields fields(patches.size());
   parallel_for(patches.size(), context.threads, [&](std::size_t j) {
     fields[j] = std::make_unique<Collocation>(members_of(patches[j], rest), covariances, centre);
   });
-  return rotated(mosaic(std::move(patches), std::move(fields)), rotation);
+  auto mosaic = std::make_unique<Mosaic>();
+  mosaic->add_level(patches, std::move(fields));
+  return rotated(std::move(mosaic), rotation);
 }
 
 }  // namespace terracast::velocity

@@ -111,14 +111,14 @@ class Mgpt3 final : public ResidualModel {
     for (std::size_t q = 0; const double output : network_.predict(inputs)) {
       const double weight = nearness[queries[q].site] * recency(queries[q].time);
       result.values.push_back(
-          faded({target_scale_.middle + target_scale_.half * output, variance_}, weight, base_variance_));
+          faded({target_scale_.middle + target_scale_.half * output, variance_, 1}, weight, base_variance_));
       ++q;
     }
     return result;
   }
 
   [[nodiscard]] Stored learnt() const override {
-    return stored(Learnt{{std::from_range, DenseNetwork(network_).parameters()}, scales_, target_scale_, variance_});
+    return stored(Learnt{{std::from_range, network_.parameters()}, scales_, target_scale_, variance_});
   }
 
  private:

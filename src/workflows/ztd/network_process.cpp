@@ -4,11 +4,9 @@
 #include "methods_impl.hpp"
 #include "snapshot.hpp"
 #include "terracast/core/error.hpp"
-#include "terracast/core/linalg.hpp"
 #include "terracast/core/vectorized.hpp"
 #include "terracast/geo/neighbours.hpp"
-#include "terracast/gp/process.hpp"
-#include "terracast/gp/weakened.hpp"
+#include "terracast/gp/outliers.hpp"
 
 namespace terracast::ztd {
 namespace {
@@ -59,47 +57,8 @@ Observed observed_at(std::span<const Residuals> stations) {
   return {kernel(), coordinates(locations), {}, {{nugget, std::vector(stations.size(), 1.0)}}};
 }
 
-Matrix precision_of(const Observed& data, Parameters theta) {
-  auto inverse = invert(data.covariance(theta).values);
-  if (!inverse) throw InputError("the stations' covariance is singular");
-  return std::move(inverse->matrix);
-}
-
-/// One epoch, solved without its absent and bad stations.
-struct Epoch {
-  Weakened inverse;
-  Matrix weights;
-  double roughness = 1;  ///< How much more variable than usual the field is.
-  std::vector<std::size_t> screened{};
-};
-
-/// Drops, in up to three rounds, the stations whose leave-one-out residuals reach the limit and half the largest.
-/// @param extra  each station's added noise, infinite if it is absent.
-Epoch solve_epoch(MatrixView precision, const Matrix& values, std::vector<double> extra) {
-  constexpr double prior_count = 10;
-  const Matrix precise = product(precision, values);
-  std::vector<std::size_t> screened;
-  for (int round = 0;; ++round) {
-    Epoch epoch{Weakened(precision, extra), {}};
-    epoch.weights = epoch.inverse.weights(precise);
-    const auto present =
-        static_cast<double>(std::ranges::count_if(extra, [](double noise) { return noise < infinity; }));
-    epoch.roughness = (prior_count + dot(values.values(), epoch.weights.values())) / (prior_count + present);
-    std::vector<double> scores = round < 3 ? epoch.inverse.diagonal() : std::vector(extra.size(), infinity);
-    for (std::size_t i = 0; i < scores.size(); ++i) {
-      scores[i] = extra[i] < infinity ? std::abs(epoch.weights(i, 0)) / std::sqrt(epoch.roughness * scores[i]) : 0;
-    }
-    const double limit = std::max(screening_limit, std::ranges::max(scores) / 2);
-    const std::size_t before = screened.size();
-    for (std::size_t i = 0; i < scores.size(); ++i) {
-      if (scores[i] < limit) continue;
-      extra[i] = infinity;
-      screened.push_back(i);
-    }
-    if (screened.size() > before) continue;
-    epoch.screened = std::move(screened);
-    return epoch;
-  }
+Posterior conditioned(const Observed& data, Parameters theta) {
+  return {data.covariance(theta).values, Matrix(data.sites.rows(), 0)};
 }
 
 /// Evenly spread among all readings, and six hours apart or more: closer epochs show the same weather, and would
@@ -147,7 +106,7 @@ Fitted fit_covariance(std::span<const Residuals> all, double memory) {
   if (count < 3) return {start};  // Two stations cannot tell one scale from another.
 
   std::vector data{observed_at(stations)};
-  const Matrix precision = precision_of(data[0], start);
+  const Matrix precision = conditioned(data[0], start).precision();
   const std::vector<Time> times = sample_times(stations);
   Matrix& targets = data[0].targets = Matrix(count, times.size());
   Snapshots snapshots(stations, memory);
@@ -160,7 +119,7 @@ Fitted fit_covariance(std::span<const Residuals> all, double memory) {
       ++i;
     }
     targets.place(values, 0, t);
-    const Epoch epoch = solve_epoch(precision, values, std::move(extra));
+    const Screened epoch = screen_sites(precision, values, std::move(extra), screening_limit);
     for (const std::size_t i : epoch.inverse.sites()) targets(i, t) = missing;
   }
   const auto values = static_cast<std::size_t>(
@@ -177,7 +136,8 @@ class NetworkProcess final : public ResidualModel {
         memory_(learnt.memory),
         fitted_(learnt.covariance),
         data_(observed_at(stations_)),
-        precision_(precision_of(data_, fitted_.theta)),
+        posterior_(conditioned(data_, fitted_.theta)),
+        precision_(posterior_.precision()),
         variances_(prior_variances(data_.sites)),
         index_(positions_of(stations_)) {}
 
@@ -187,13 +147,14 @@ class NetworkProcess final : public ResidualModel {
                                std::span<const Residuals> /*answers*/) const override {
     const Targets targets = prepare(sites);
     Corrections result{std::vector<Correction>(queries.size()), std::vector<std::size_t>(stations_.size())};
+    Losses losses(precision_, targets.cross);
     Snapshots snapshots(stations_, memory_);
     for (std::size_t first = 0, end = 0; first < queries.size(); first = end) {
       std::vector<std::size_t> wanted;
       for (; end < queries.size() && queries[end].time == queries[first].time; ++end) {
         wanted.push_back(queries[end].site);
       }
-      predict(snapshots.at(queries[first].time), targets, wanted, std::span(result.values).subspan(first),
+      predict(snapshots.at(queries[first].time), targets, losses, wanted, std::span(result.values).subspan(first),
               result.screened);
     }
     return result;
@@ -202,8 +163,7 @@ class NetworkProcess final : public ResidualModel {
  private:
   /// What does not change from epoch to epoch.
   struct Targets {
-    Matrix cross;    ///< k, one column per site.
-    Matrix precise;  ///< Q k.
+    Matrix cross;  ///< k, one column per site.
     std::vector<double> prior;
     std::vector<double> unexplained{};  ///< With every station present.
     std::vector<double> nearness{};
@@ -211,21 +171,17 @@ class NetworkProcess final : public ResidualModel {
 
   /// Of an observation at each point.
   [[nodiscard]] std::vector<double> prior_variances(MatrixView points) const {
-    std::vector<double> result(points.rows(), std::exp(2 * fitted_.theta[nugget]));
-    for (std::size_t i = 0; i < result.size(); ++i) {
-      for (const std::size_t p : {broad, fine}) {
-        result[i] += std::exp(2 * (fitted_.theta[p] - points(i, 3) * std::exp(-fitted_.theta[p + 3])));
-      }
-    }
+    std::vector<double> result = variances(kernel(), fitted_.theta, points);
+    for (double& variance : result) variance += std::exp(2 * fitted_.theta[nugget]);
     return result;
   }
 
   [[nodiscard]] Targets prepare(std::span<const Location> sites) const {
     const Matrix points = coordinates(sites);
-    Targets targets{kernel().covariance(fitted_.theta, data_.sites, points, false).values, {}, prior_variances(points)};
-    targets.precise = product(precision_, targets.cross);
+    Targets targets{covariances(kernel(), fitted_.theta, data_.sites, points), prior_variances(points)};
+    const std::vector<double> explained = posterior_.explained(targets.cross);
     for (std::size_t i = 0; i < sites.size(); ++i) {
-      targets.unexplained.push_back(targets.prior[i] - dot(targets.cross.col(i), targets.precise.col(i)));
+      targets.unexplained.push_back(targets.prior[i] - explained[i]);
       targets.nearness.push_back(fade(index_.nearest(frame_at(sites[i].lon, sites[i].lat).up).distance, full_reach));
     }
     return targets;
@@ -233,8 +189,9 @@ class NetworkProcess final : public ResidualModel {
 
   /// The field is split into the part that the freshest station could know, and the rest, which no station knows and
   /// which therefore does not average out. Staler stations observe the first part with extra noise.
-  void predict(std::span<const Reading> readings, const Targets& targets, std::span<const std::size_t> wanted,
-               std::span<Correction> out, std::vector<std::size_t>& screened) const {
+  void predict(std::span<const Reading> readings, const Targets& targets, Losses& losses,
+               std::span<const std::size_t> wanted, std::span<Correction> out,
+               std::vector<std::size_t>& screened) const {
     const double known = std::ranges::max(readings, {}, &Reading::explained).explained;
     if (known < least_explained * least_explained) {
       std::ranges::fill(out.first(wanted.size()), Correction{0, base_variance_});
@@ -248,17 +205,20 @@ class NetworkProcess final : public ResidualModel {
       values(i, 0) = readings[i].value * staleness;
       extra[i] = staleness > 1 + 1e-9 ? variances_[i] * (staleness - 1) : 0;
     }
-    const Epoch epoch = solve_epoch(precision_, values, std::move(extra));
-    for (const std::size_t i : epoch.screened) ++screened[i];
-    const std::vector<double> losses = epoch.inverse.losses(targets.precise, wanted);
+    const Screened epoch = screen_sites(precision_, values, std::move(extra), screening_limit);
+    for (const std::size_t i : epoch.dropped) ++screened[i];
+    const std::vector<double> lost = losses.of(epoch.inverse, wanted);
     for (std::size_t q = 0; q < wanted.size(); ++q) {
       const std::size_t site = wanted[q];
-      const double left = targets.unexplained[site] + losses[q];
+      const double left = targets.unexplained[site] + lost[q];
       // A calm epoch says little about places that the network does not reach.
       const double unreached = std::pow(left / targets.prior[site], 2);
       const double plug_in = left * std::lerp(epoch.roughness, std::max(epoch.roughness, 1.0), unreached);
       const double variance = std::min(fitted_.optimism * plug_in, std::max(plug_in, base_variance_));
-      out[q] = faded({dot(targets.cross.col(site), epoch.weights.values()), std::lerp(base_variance_, variance, known)},
+      // Pressure varies more broadly than the delay, so a correlation of 0.8 with the truth already carries all of it.
+      const double correlation = std::sqrt(known * std::max(0.0, 1 - left / targets.prior[site]));
+      out[q] = faded({dot(targets.cross.col(site), epoch.weights.values()), std::lerp(base_variance_, variance, known),
+                      std::min(1.0, correlation / 0.8)},
                      targets.nearness[site], base_variance_);
     }
   }
@@ -268,6 +228,7 @@ class NetworkProcess final : public ResidualModel {
   double memory_;
   Fitted fitted_;
   Observed data_;
+  Posterior posterior_;
   Matrix precision_;
   std::vector<double> variances_;
   NeighbourIndex index_;

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <map>
 #include <mutex>
 
 #include "background.hpp"
@@ -179,8 +178,7 @@ Table predict_at(std::vector<Record> records, const Table& points, bool orthomet
       order, [&](std::size_t row) { return locations[row]; }, [&](std::size_t row) { return times[row]; },
       [&](std::size_t row, const Atmosphere& air, const Correction& correction) {
         weather[row] = with_measured(air, locations[row], pressure[row], temperature[row]);
-        // A correction from the network already holds the pressure's effect, so pressure only splits the total.
-        const double ztd = correction.mean == 0 ? weather[row].ztd() : air.ztd() + correction.mean;
+        const double ztd = air.ztd() + correction.mean + (1 - correction.held) * (weather[row].zhd - air.zhd);
         delays.set(row, weather[row], ztd, predictor.half_width(correction));
       },
       context);

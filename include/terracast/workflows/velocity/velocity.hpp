@@ -73,6 +73,28 @@ struct GridOptions {
 [[nodiscard]] Gridded predict_grid(const Table& stations, const GridOptions& grid_options,
                                    const PredictOptions& options = {}, const Context& context = {});
 
+/// The same for several requests, which share one fit. That is made at the first, once its input has been checked.
+class Predictor {
+ public:
+  /// The stations must outlive this. Of the options, only the method, its settings and `learnt` count here.
+  Predictor(const Table& stations, const PredictOptions& options, const Context& context);
+
+  [[nodiscard]] const Table& stations() const { return *stations_; }
+  [[nodiscard]] const Network& horizontal() const { return networks_.front(); }
+
+  [[nodiscard]] Table at(const Table& points, const PredictOptions& options, const Context& context);
+  [[nodiscard]] Gridded on_grid(const GridOptions& grid_options, const PredictOptions& options, const Context& context);
+  [[nodiscard]] SavedModel saved(const Context& context);
+
+ private:
+  [[nodiscard]] const Field& field_of(const Network& network, const Context& context);
+
+  const Table* stations_;
+  PredictOptions fitting_;
+  std::vector<Network> networks_;
+  std::array<std::unique_ptr<Field>, 2> fields_;  ///< Horizontal and vertical.
+};
+
 /// The stations that `auto` distrusts, worst first: their tidy columns, then `row` and `misfit`.
 [[nodiscard]] Table screen(const Table& stations, const Context& context = {});
 

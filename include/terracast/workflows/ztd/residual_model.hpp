@@ -25,6 +25,7 @@ struct Query {
 struct Correction {
   double mean = 0;
   double variance = 0;  ///< Of a new observation.
+  double held = 0;  ///< How much of the pressure's departure from the climatology the mean already holds, from 0 to 1.
 };
 
 struct Corrections {
@@ -53,7 +54,8 @@ class ResidualModel {
 
 /// Shrinks a correction towards none, and its variance towards the climatology's.
 [[nodiscard]] inline Correction faded(const Correction& correction, double weight, double base_variance) {
-  return {weight * correction.mean, base_variance + weight * weight * (correction.variance - base_variance)};
+  return {weight * correction.mean, base_variance + weight * weight * (correction.variance - base_variance),
+          weight * correction.held};
 }
 
 }  // namespace terracast::ztd
