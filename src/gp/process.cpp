@@ -110,10 +110,13 @@ Matrix Posterior::mean(MatrixView cross) const { return cross_product(cross, wei
 
 Matrix Posterior::whitened(Matrix cross) const { return solve_lower(lower_, std::move(cross)); }
 
-std::vector<double> Posterior::explained(Matrix cross) const {
-  const Matrix white = whitened(std::move(cross));
-  std::vector<double> result(white.cols());
-  for (std::size_t c = 0; c < result.size(); ++c) result[c] = dot(white.col(c), white.col(c));
+std::vector<double> Posterior::explained(MatrixView cross) const {
+  constexpr std::size_t at_once = 256;  // Bounds the copy that is solved in place.
+  std::vector<double> result;
+  for (std::size_t first = 0; first < cross.cols(); first += at_once) {
+    const Matrix white = whitened(Matrix(cross.col_range(first, std::min(at_once, cross.cols() - first))));
+    for (std::size_t c = 0; c < white.cols(); ++c) result.push_back(dot(white.col(c), white.col(c)));
+  }
   return result;
 }
 

@@ -65,11 +65,11 @@ Regression::Estimates Regression::predict(MatrixView points, bool with_deviation
   }
   Estimates result{std::vector(points.rows(), mean_), std::vector<double>(with_deviation ? points.rows() : 0)};
   parallel_chunks(points.rows(), 256, 0, [&](std::size_t first, std::size_t count) {
-    Matrix cross = covariances(data_.kernel, parameters_, data_.sites, points.row_range(first, count));
+    const Matrix cross = covariances(data_.kernel, parameters_, data_.sites, points.row_range(first, count));
     const Matrix means = posterior_.mean(cross);
     for (std::size_t i = 0; i < count; ++i) result.mean[first + i] += means(i, 0);
     if (!with_deviation) return;
-    for (std::size_t i = first; const double explained : posterior_.explained(std::move(cross))) {
+    for (std::size_t i = first; const double explained : posterior_.explained(cross)) {
       result.deviation[i++] = std::sqrt(std::max(amplitude_ * amplitude_ - explained, 0.0));
     }
   });

@@ -63,7 +63,7 @@ class Posterior {
   /// L^-1 cross. The dot product of two of its columns is the covariance that the observations explain.
   [[nodiscard]] Matrix whitened(Matrix cross) const;
   /// For each quantity, the variance that the observations explain.
-  [[nodiscard]] std::vector<double> explained(Matrix cross) const;
+  [[nodiscard]] std::vector<double> explained(MatrixView cross) const;
   /// K^-1.
   [[nodiscard]] Matrix precision() const;
   /// The diagonal of K^-1: the inverse variances of the leave-one-out residuals, which are weights() over these.

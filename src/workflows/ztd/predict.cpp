@@ -13,7 +13,7 @@
 namespace terracast::ztd {
 namespace {
 
-constexpr std::size_t points_at_once = 2048;
+constexpr std::size_t points_at_once = 1024;
 
 /// A method fitted to the records, which must outlive it.
 class Predictor {
