@@ -48,7 +48,7 @@ class DenseNetwork::Pass {
       : network_(&network), outputs_{std::vector<Tile>(network.layers_.front().inputs)} {
     for (const Layer& layer : network.layers_) {
       outputs_.emplace_back(layer.units);
-      slopes_.emplace_back(layer.units);
+      slopes_.emplace_back(is_tanh() ? 0 : layer.units);
       sensitivities_.emplace_back(layer.units);
     }
   }
@@ -64,10 +64,12 @@ class DenseNetwork::Pass {
       const auto weights = std::span(network_->parameters_).subspan(layer.offset);
       combine(outputs_[l], {weights.data(), 1, layer.inputs}, weights.subspan(layer.inputs * layer.units, layer.units),
               outputs_[l + 1]);
-      if (l + 1 < slopes_.size()) {
-        (network_->activation_ == Activation::tanh ? apply_tanh : apply_morlet)(outputs_[l + 1], slopes_[l]);
+      if (++l == slopes_.size()) break;
+      if (is_tanh()) {
+        apply_tanh(outputs_[l]);
+      } else {
+        apply_morlet(outputs_[l], slopes_[l - 1]);
       }
-      ++l;
     }
     return outputs_.back().front();
   }
@@ -84,11 +86,17 @@ class DenseNetwork::Pass {
       add_layer_gradient(outputs_[l], sensitivities_[l], gradient.subspan(layer.offset));
       if (l == 0) break;
       combine(sensitivities_[l], {&network_->parameters_[layer.offset], layer.inputs, 1}, {}, sensitivities_[l - 1]);
-      multiply(sensitivities_[l - 1], slopes_[l - 1]);
+      if (is_tanh()) {
+        multiply_by_tanh_slopes(sensitivities_[l - 1], outputs_[l]);
+      } else {
+        multiply(sensitivities_[l - 1], slopes_[l - 1]);
+      }
     }
   }
 
  private:
+  [[nodiscard]] bool is_tanh() const { return network_->activation_ == Activation::tanh; }
+
   const DenseNetwork* network_;
   std::vector<std::vector<Tile>> outputs_;  ///< The inputs, then each layer's.
   std::vector<std::vector<Tile>> slopes_;

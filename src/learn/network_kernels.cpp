@@ -1,7 +1,9 @@
 #include "network_kernels.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <cstdint>
 #include <cstring>
 
 #include "terracast/core/vectorized.hpp"
@@ -38,7 +40,8 @@ template <std::size_t N>
 /// Adds the dot products of N tiles with one. Each round of shuffles halves the lanes that a product is spread over, so
 /// that all N end up side by side in one vector.
 template <std::size_t N>
-[[gnu::always_inline]] inline void add_dots(std::span<const Tile> tiles, const Tile& other, std::span<float> out) {
+[[gnu::always_inline]] inline void add_dots(std::span<const Tile> tiles, const Tile& other, std::span<float> out,
+                                            std::size_t stride) {
   Lanes sums[N]{};  // NOLINT(*-c-arrays)
 #pragma GCC unroll 64
   for (std::size_t k = 0; k < N * vectors; ++k) sums[k % N] += lanes_of(tiles[k % N])[k / N] * lanes_of(other)[k / N];
@@ -54,13 +57,32 @@ template <std::size_t N>
   }
   std::array<float, lanes> dots{};
   std::memcpy(dots.data(), &sums[0], sizeof dots);
-  for (std::size_t k = 0; k < N; ++k) out[k] += dots[k];
+  for (std::size_t k = 0; k < N; ++k) out[k * stride] += dots[k];
+}
+
+[[gnu::always_inline]] inline void add_all_dots(std::span<const Tile> tiles, const Tile& other, std::span<float> out,
+                                                std::size_t stride) {
+  std::size_t i = 0;
+  for (; i + lanes <= tiles.size(); i += lanes)
+    add_dots<lanes>(tiles.subspan(i), other, out.subspan(i * stride), stride);
+  for (; i + 2 <= tiles.size(); i += 2) add_dots<2>(tiles.subspan(i), other, out.subspan(i * stride), stride);
+  if (i < tiles.size()) add_dots<1>(tiles.subspan(i), other, out.subspan(i * stride), stride);
+}
+
+/// Lambert's continued fraction to seven terms: within 1e-6 of tanh up to |x| = 3, and 1e-4 where it reaches 1.
+[[gnu::always_inline]] inline float fast_tanh(float sum) {
+  // Positive numbers are ordered as their bits are, which compare without a branch.
+  const float x = std::copysign(
+      std::bit_cast<float>(std::min(std::bit_cast<std::uint32_t>(std::abs(sum)), std::bit_cast<std::uint32_t>(4.97F))),
+      sum);
+  const float s = x * x;
+  return x * (135135 + s * (17325 + s * (378 + s))) / (135135 + s * (62370 + s * (3150 + s * 28)));
 }
 
 }  // namespace
 
 TERRACAST_VECTORIZED void narrow(std::span<const double> values, Tile& tile) {
-  tile = {};
+  if (values.size() < Tile::rows) tile = {};
   for (std::size_t i = 0; i < values.size(); ++i) tile.values[i] = static_cast<float>(values[i]);
 }
 
@@ -73,19 +95,17 @@ TERRACAST_VECTORIZED void combine(std::span<const Tile> inputs, Weights weights,
 
 TERRACAST_VECTORIZED void add_layer_gradient(std::span<const Tile> inputs, std::span<const Tile> sensitivities,
                                              std::span<float> gradient) {
-  for (std::size_t u = 0; u < sensitivities.size(); ++u) {
-    std::size_t i = 0;
-    const auto out = gradient.subspan(u * inputs.size());
-    for (; i + lanes <= inputs.size(); i += lanes) add_dots<lanes>(inputs.subspan(i), sensitivities[u], out.subspan(i));
-    for (; i + 2 <= inputs.size(); i += 2) add_dots<2>(inputs.subspan(i), sensitivities[u], out.subspan(i));
-    if (i < inputs.size()) add_dots<1>(inputs.subspan(i), sensitivities[u], out.subspan(i));
+  // Whole vectors of dot products are the cheapest, so they run along the longer side.
+  if (inputs.size() >= sensitivities.size()) {
+    for (std::size_t u = 0; u < sensitivities.size(); ++u)
+      add_all_dots(inputs, sensitivities[u], gradient.subspan(u * inputs.size()), 1);
+  } else {
+    for (std::size_t i = 0; i < inputs.size(); ++i)
+      add_all_dots(sensitivities, inputs[i], gradient.subspan(i), inputs.size());
   }
-  for (std::size_t u = 0; u < sensitivities.size(); ++u) {
-    float total = 0;
-#pragma omp simd reduction(+ : total)
-    for (std::size_t row = 0; row < Tile::rows; ++row) total += sensitivities[u].values[row];
-    gradient[inputs.size() * sensitivities.size() + u] += total;
-  }
+  Tile ones;
+  ones.values.fill(1);
+  add_all_dots(sensitivities, ones, gradient.subspan(inputs.size() * sensitivities.size()), 1);
 }
 
 TERRACAST_VECTORIZED void multiply(std::span<Tile> values, std::span<const Tile> factors) {
@@ -94,18 +114,16 @@ TERRACAST_VECTORIZED void multiply(std::span<Tile> values, std::span<const Tile>
   }
 }
 
-TERRACAST_VECTORIZED void apply_tanh(std::span<Tile> values, std::span<Tile> slopes) {
-  // Lambert's continued fraction to seven terms: within 1e-6 of tanh up to |x| = 3, and 1e-4 where it reaches 1.
+TERRACAST_VECTORIZED void apply_tanh(std::span<Tile> values) {
+  for (Tile& tile : values) {
+    for (float& value : tile.values) value = fast_tanh(value);
+  }
+}
+
+TERRACAST_VECTORIZED void multiply_by_tanh_slopes(std::span<Tile> values, std::span<const Tile> outputs) {
   for (std::size_t u = 0; u < values.size(); ++u) {
-#pragma omp simd
-    for (std::size_t row = 0; row < Tile::rows; ++row) {
-      const float sum = values[u].values[row];
-      const float x = std::copysign(std::abs(sum) < 4.97F ? std::abs(sum) : 4.97F, sum);
-      const float s = x * x;
-      const float y = x * (135135 + s * (17325 + s * (378 + s))) / (135135 + s * (62370 + s * (3150 + s * 28)));
-      values[u].values[row] = y;
-      slopes[u].values[row] = 1 - y * y;
-    }
+    for (std::size_t k = 0; k < vectors; ++k)
+      lanes_of(values[u])[k] *= 1 - lanes_of(outputs[u])[k] * lanes_of(outputs[u])[k];
   }
 }
 

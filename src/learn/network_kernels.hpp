@@ -32,8 +32,10 @@ void add_layer_gradient(std::span<const Tile> inputs, std::span<const Tile> sens
 
 void multiply(std::span<Tile> values, std::span<const Tile> factors);
 
-/// Each replaces the values by the activation, and sets its slopes.
-void apply_tanh(std::span<Tile> values, std::span<Tile> slopes);
+void apply_tanh(std::span<Tile> values);
+/// The slopes follow from tanh's own outputs.
+void multiply_by_tanh_slopes(std::span<Tile> values, std::span<const Tile> outputs);
+/// Replaces the values by the activation, and sets its slopes.
 void apply_morlet(std::span<Tile> values, std::span<Tile> slopes);
 
 }  // namespace terracast

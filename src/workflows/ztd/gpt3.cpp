@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "terracast/core/huge_pages.hpp"
 #include "terracast/core/vectorized.hpp"
 #include "terracast/workflows/ztd/physics.hpp"
 
@@ -74,11 +75,12 @@ Eight interpolated(std::span<const Gpt3::Terms> grid, const Corners& corners, do
 }
 
 /// Up to `block` points, as arrays, so that each step runs on whole vectors.
-struct Block {
+struct alignas(64) Block {
   using Row = std::array<double, block>;
   Row cosine, sine, cos_twice_lat, height, orthometric;
   std::array<Row, 4> weight;
   std::array<std::array<Eight, block>, 4> node;  ///< By corner, point and Weather.
+  std::array<Atmosphere, block> air;
 };
 
 TERRACAST_VECTORIZED void gather(Block& b, std::span<const Gpt3::Terms> grid, double spacing,
@@ -104,7 +106,7 @@ TERRACAST_VECTORIZED void gather(Block& b, std::span<const Gpt3::Terms> grid, do
 }
 
 /// Reduces each corner to the point's height first, and only then interpolates.
-TERRACAST_VECTORIZED void reduce(Block& b, std::span<Atmosphere> out) {
+TERRACAST_VECTORIZED const std::array<Atmosphere, block>& reduce(Block& b) {
   for (std::size_t k = 0; k < 4; ++k) {
     for (std::size_t i = 0; i < block; ++i) b.height[i] += b.orthometric[i] * b.weight[k][i] * b.node[k][i][undulation];
   }
@@ -132,14 +134,15 @@ TERRACAST_VECTORIZED void reduce(Block& b, std::span<Atmosphere> out) {
       decrease[i] += b.weight[k][i] * n[i][lambda];
     }
   }
-  for (std::size_t i = 0; i < out.size(); ++i) {
-    out[i] = {p[i],
-              t[i],
-              e[i],
-              tm[i],
-              hydrostatic_delay(p[i], gravity_factor(b.cos_twice_lat[i], b.height[i])),
-              wet_delay(e[i], tm[i], dry_air_constant / ((decrease[i] + 1) * standard_gravity))};
+  for (std::size_t i = 0; i < block; ++i) {
+    b.air[i] = {p[i],
+                t[i],
+                e[i],
+                tm[i],
+                hydrostatic_delay(p[i], gravity_factor(b.cos_twice_lat[i], b.height[i])),
+                wet_delay(e[i], tm[i], dry_air_constant / ((decrease[i] + 1) * standard_gravity))};
   }
+  return b.air;
 }
 
 }  // namespace
@@ -166,13 +169,14 @@ Gpt3::Gpt3(MatrixView grid, bool seasonal)
 }
 
 std::vector<Atmosphere> Gpt3::at(std::span<const Location> locations, std::span<const Time> times) const {
-  std::vector<Atmosphere> result(times.size());
+  std::vector<Atmosphere> result;
+  reserve_in_huge_pages(result, times.size());
   Block scratch{};
   for (std::size_t first = 0; first < times.size(); first += block) {
     const std::size_t count = std::min(block, times.size() - first);
     gather(scratch, weather_, spacing_, locations.size() == 1 ? locations : locations.subspan(first, count),
            times.subspan(first, count));
-    reduce(scratch, std::span(result).subspan(first, count));
+    result.append_range(std::span(reduce(scratch)).first(count));
   }
   return result;
 }
