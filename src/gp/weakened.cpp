@@ -50,8 +50,12 @@ Matrix Weakened::weights(Matrix precise) const {
   return precise;
 }
 
+std::vector<double> Weakened::losses(MatrixView precise, std::span<const std::size_t> columns) const {
+  return whitened_squares(factor_, picked(precise, sites_, columns));
+}
+
 std::vector<double> Weakened::diagonal() const {
-  std::vector<double> result = whitened_squares(factor_, picked(precision_, sites_, first_indices(precision_.cols())));
+  std::vector<double> result = losses(precision_, first_indices(precision_.cols()));
   for (std::size_t i = 0; i < result.size(); ++i) result[i] = precision_(i, i) - result[i];
   return result;
 }

@@ -170,6 +170,21 @@ def test_measured_pressure_and_slant_delay(terracast, delays):
     assert (measured["zhd"], measured["ztd"]) == ("2276.8", plain["ztd"])
 
 
+def test_measured_pressure_enters_gradually_as_the_network_fades(terracast, delays):
+    source, header = terracast.write("in.csv", delays), POINT + ",pressure"
+    northward = [f"2020-01-05,{45 + i / 20},9,0" for i in range(800)]
+    later = [f"{np.datetime64('2020-01-05T00:00') + np.timedelta64(i, 'h')},45,9,0" for i in range(1200)]
+    for points in northward, later:
+        low, high = (predict(terracast, [f"{at},{hpa}" for at in points], source, header=header) for hpa in (980, 1020))
+        ztd, zhd = (
+            np.array([float(b[name]) - float(a[name]) for a, b in zip(low, high, strict=True)])
+            for name in ("ztd", "zhd")
+        )
+        share = ztd / zhd
+        assert (share[0], share[-1]) == pytest.approx((0, 1), abs=1e-6)
+        assert np.abs(np.diff(share)).max() < 0.1
+
+
 def test_a_grid_follows_the_terrain(terracast, delays):
     lat, lon = np.array([48.0, 47, 46, 45]), np.array([367.0, 369, 371])
     heights = 100 * (lat[:, None] - 45) + 50 * (lon - 367)

@@ -4,8 +4,8 @@
 #include "terracast/core/linalg.hpp"
 #include "terracast/core/random.hpp"
 #include "terracast/core/vectorized.hpp"
-#include "terracast/gp/process.hpp"
-#include "terracast/gp/weakened.hpp"
+#include "terracast/gp/kriging.hpp"
+#include "terracast/gp/outliers.hpp"
 
 namespace terracast {
 namespace {
@@ -27,6 +27,43 @@ TEST(Kernel, HasTheTextbookValues) {
   EXPECT_NEAR(between(stationary(Shape::matern32, lengths({0, 0}))), 1.5 * std::exp(-0.5), 1e-14);
   EXPECT_NEAR(between(scaled(1, gaussian) + constant(7)), 4 * std::exp(-0.25) + 7, 1e-14);
   EXPECT_NEAR(between(gaussian * exponential), std::exp(-0.75), 1e-14);
+}
+
+TEST(Correlation, MatchesTheLibrarysExponentialAndSumsLikeAProduct) {
+  Random random(1);
+  Matrix map(2, 2);
+  map(0, 0) = map(1, 1) = 8;
+  const Matrix sites = random_matrix(21, 2, random);
+  const Matrix points = random_matrix(300, 2, random);
+  const Matrix weights = random_matrix(21, 2, random);
+  const Matrix k = Correlation(Shape::exponential, map, sites).at(points).k;
+  for (std::size_t p = 0; p < points.rows(); ++p) {
+    const double r = 8 * std::hypot(points(p, 0) - sites(0, 0), points(p, 1) - sites(0, 1));
+    EXPECT_NEAR(k(0, p) / std::exp(-r), 1, 5e-14);
+  }
+  for (const Shape shape : {Shape::gaussian, Shape::matern32, Shape::exponential}) {
+    const Correlation correlation(shape, map, sites);
+    EXPECT_THAT(
+        correlation.sums(points, weights).values(),
+        testing::Pointwise(testing::DoubleNear(1e-12), cross_product(correlation.at(points).k, weights).values()));
+  }
+}
+
+TEST(Likelihood, EqualsLapacksAtEverySizeOfBlock) {
+  Random random(1);
+  for (const std::size_t size : {1U, 7U, 8U, 9U, 64U, 123U, 401U}) {
+    Observed data{stationary(Shape::matern32, lengths({0, 0})),
+                  random_matrix(size, 2, random),
+                  random_matrix(size, 1, random),
+                  {{0, std::vector(size, 1e-4)}}};
+    const Inverse inverse = invert(data.covariance({{0.0}}).values).value_or(Inverse{});
+    const double twice =
+        dot(product(inverse.matrix, data.targets).values(), data.targets.values()) + inverse.log_determinant;
+    std::vector unused{0.0};
+    EXPECT_NEAR(2 * negative_log_likelihood(data, {{0.0}}, unused), twice, 1e-8 * std::abs(twice)) << size;
+    data.noise[0].factors.back() = -2;
+    EXPECT_GT(negative_log_likelihood(data, {{0.0}}, unused), 1e99) << size;
+  }
 }
 
 TEST(Likelihood, GradientOfAComposedKernelMatchesCentralDifferences) {
@@ -88,6 +125,36 @@ TEST(Weakened, EqualsInvertingAnew) {
   EXPECT_THAT(fast.weights(product(precision, data.targets)).values(),
               testing::Pointwise(testing::DoubleNear(1e-10), slow.weights().values()));
   EXPECT_THAT(fast.diagonal(), testing::Pointwise(testing::DoubleNear(1e-10), slow.precisions()));
+
+  const Matrix cross = random_matrix(9, 4, random);
+  const std::vector<double> lost = Losses(precision, cross).of(fast, {{3, 1}});
+  const Matrix whole = cross_product(cross, product(precision, cross));
+  EXPECT_THAT(lost, testing::Pointwise(testing::DoubleNear(1e-10), {whole(3, 3) - slow.explained(cross)[3],
+                                                                    whole(1, 1) - slow.explained(cross)[1]}));
+}
+
+TEST(Outliers, BothWaysFindTheOneBadSite) {
+  Random random(1);
+  Observed data{
+      stationary(Shape::matern32, lengths({0, 0})), random_matrix(50, 2, random), {}, {{0, std::vector(50, 0.01)}}};
+  const Matrix covariance = data.covariance({{0.0}}).values;
+  data.targets = product(cholesky(covariance).value_or(Matrix()), random_matrix(50, 1, random));
+  data.targets(7, 0) += 10;
+  const Matrix precision = Posterior(covariance, data.targets).precision();
+  EXPECT_THAT(screen_sites(precision, data.targets, std::vector(50, 0.0), 5).dropped, testing::ElementsAre(7));
+  std::vector<double> misfits = reweight({&data, 1}, {{0.0}}, std::vector(50, 1.0), 5, 8).misfits;
+  EXPECT_NEAR(std::exchange(misfits[7], 0), 100, 10);
+  EXPECT_THAT(misfits, testing::Each(testing::Lt(4)));
+}
+
+TEST(Kriging, OneSiteByHand) {
+  const Kriging kriging({Shape::gaussian, Matrix(1, 1, 1), Matrix(1, 1)}, {{{7}, {1}, 2, 3, 1}});
+  const Kriging::Estimates found = kriging.at(Matrix(1, 1, 1), true, true).front();
+  const double k = std::exp(-1);  // The site's variance is 3 + 1 + 1, and its residual 7 - 2.
+  EXPECT_NEAR(found.mean[0], 2 + (3 * k + 1), 1e-9);
+  EXPECT_NEAR(found.variance[0], 4 - std::pow(3 * k + 1, 2) / 5, 1e-9);
+  EXPECT_NEAR(found.slope(0, 0), -6 * k, 1e-9);
+  EXPECT_NEAR(found.slope_covariance(0, 0), 6 - 36 * k * k / 5, 1e-9);
 }
 
 TEST(Posterior, LeaveOneOutShortcutEqualsRefitting) {

@@ -19,6 +19,8 @@ class Weakened {
 
   /// (K + D)^-1 y, from Q y. Any finite y will do at a removed site.
   [[nodiscard]] Matrix weights(Matrix precise) const;
+  /// For the given columns Q k of `precise`, how much smaller k' (K + D)^-1 k is than k' Q k.
+  [[nodiscard]] std::vector<double> losses(MatrixView precise, std::span<const std::size_t> columns) const;
   /// The diagonal of (K + D)^-1.
   [[nodiscard]] std::vector<double> diagonal() const;
 
@@ -32,8 +34,7 @@ class Weakened {
   Matrix factor_;
 };
 
-/// How much smaller k' (K + D)^-1 k is than k' Q k, for fixed columns k and many D. A row of Q k is found only once its
-/// site is weak.
+/// Weakened::losses() for fixed columns k and many D. A row of Q k is found only once its site is weak.
 class Losses {
  public:
   /// @param precision, cross  Q, and the sites' covariances with the quantities; both must outlive this.

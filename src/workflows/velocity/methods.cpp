@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <array>
 
 #include "methods_impl.hpp"
@@ -12,11 +11,6 @@ std::span<const Method> methods() {
       Method{"tlsc", tlsc},
   };
   return all;
-}
-
-Network in_fitting_order(Network network) {
-  std::ranges::sort(network.stations, {}, [](const Station& s) { return std::pair(s.lat, s.lon); });
-  return network;
 }
 
 }  // namespace terracast::velocity

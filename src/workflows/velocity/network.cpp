@@ -157,6 +157,11 @@ Network Network::subset(std::span<const std::size_t> indices) const {
   return result;
 }
 
+Network in_fitting_order(Network network) {
+  std::ranges::sort(network.stations, {}, [](const Station& s) { return std::pair(s.lat, s.lon); });
+  return network;
+}
+
 Network horizontal_network(const Table& table, const Context& context) {
   Network network = make_network(table, 2, context);
   if (network.stations.size() < fewest_stations) {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "ahead.hpp"
 #include "background.hpp"
@@ -59,7 +60,7 @@ class Experiment {
     const bool look_ahead = options_->as_published && method.look_ahead != nullptr;
     std::vector of_fold(folds_, Outcome(std::string(method.name), records_.size()));
     std::vector peeking(folds_, Outcome(fmt::format("{} (look-ahead)", method.name), records_.size()));
-    std::vector screened(folds_, screened_);
+    std::vector screened(folds_, std::vector<std::size_t>(records_.size()));
     parallel_for(folds_, context_.threads, [&](std::size_t fold) {
       const auto [first, last] = time_span(records_);
       Selection fitted{{}, {first, std::min(last, end_ - Duration{1})}};
@@ -73,11 +74,14 @@ class Experiment {
       const auto model =
           method.in_space(std::move(stations), {climatology->typical_error(), options_->common.optimizer}, context_);
 
-      const std::vector<std::size_t> counts = predict(*model, background, tested, Use::test, of_fold[fold]);
-      std::ranges::fill(screened[fold], 0U);
-      for (std::size_t i = 0; i < counts.size(); ++i) screened[fold][fitted.stations[i]] = counts[i];
-      predict(*model, background, fitted, Use::training, of_fold[fold]);
-      if (look_ahead) predict(*model, background, tested, Use::with_answers, peeking[fold]);
+      // Separate tasks, so that a thread left without a fold can take one.
+      parallel_for(look_ahead ? 3 : 2, context_.threads, [&](std::size_t task) {
+        const Use use = std::array{Use::training, Use::test, Use::with_answers}[task];
+        const std::vector<std::size_t> counts = predict(*model, background, use == Use::training ? fitted : tested, use,
+                                                        use == Use::with_answers ? peeking[fold] : of_fold[fold]);
+        for (std::size_t i = 0; use == Use::test && i < counts.size(); ++i)
+          screened[fold][fitted.stations[i]] = counts[i];
+      });
     });
     for (const auto& counts : screened) std::ranges::transform(screened_, counts, screened_.begin(), std::plus{});
     outcomes.push_back(joined(std::move(of_fold)));

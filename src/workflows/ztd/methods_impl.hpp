@@ -1,6 +1,5 @@
 #pragma once
 
-#include "terracast/geo/sphere.hpp"
 #include "terracast/workflows/ztd/methods.hpp"
 
 namespace terracast::ztd {
@@ -19,12 +18,12 @@ namespace terracast::ztd {
 /// and the daily cycle.
 [[nodiscard]] std::unique_ptr<Forecaster> own_history();
 
-[[nodiscard]] std::vector<Vector3> positions_of(std::span<const Residuals> stations);
+/// The climatology alone, in space and ahead.
+[[nodiscard]] std::unique_ptr<ResidualModel> no_correction(std::vector<Residuals> stations,
+                                                           const SpaceSettings& settings, const Context& context);
+[[nodiscard]] std::unique_ptr<Forecaster> no_departure();
 
-/// The variance of a climatology: the residuals' mean square, leaning on `base_error` while they are few.
-[[nodiscard]] double base_variance(std::span<const Residuals> stations, double base_error);
-
-/// The last reading of a station, if it is at most three hours old; otherwise NaN.
-[[nodiscard]] double recent_value(std::span<const double> readings, Duration step);
+/// Persistence.
+[[nodiscard]] std::unique_ptr<Forecaster> last_reading();
 
 }  // namespace terracast::ztd

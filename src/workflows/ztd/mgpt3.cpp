@@ -2,6 +2,7 @@
 #include <array>
 
 #include "methods_impl.hpp"
+#include "residuals.hpp"
 #include "terracast/core/error.hpp"
 #include "terracast/geo/neighbours.hpp"
 #include "terracast/learn/dense_network.hpp"

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "methods_impl.hpp"
+#include "residuals.hpp"
 #include "snapshot.hpp"
 #include "terracast/core/error.hpp"
 #include "terracast/core/vectorized.hpp"

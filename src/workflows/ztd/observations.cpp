@@ -6,6 +6,7 @@
 #include "terracast/core/error.hpp"
 #include "terracast/core/indices.hpp"
 #include "terracast/core/text.hpp"
+#include "terracast/core/vectorized.hpp"
 #include "terracast/geo/sphere.hpp"
 
 namespace terracast::ztd {
@@ -55,6 +56,15 @@ std::size_t drop_jumps(Record& record) {
 }
 
 }  // namespace
+
+void Record::store(Archive& archive) {
+  archive("station", name)("lon", location.lon)("lat", location.lat)("height", location.height);
+  archive("undulation", location.undulation)("orthometric", location.orthometric)("times", times)("ztd", ztd);
+  archive.require(!times.empty() && times.size() == ztd.size() &&
+                  std::ranges::adjacent_find(times, std::greater_equal{}) == times.end() &&
+                  std::abs(location.lat) <= 90 && std::abs(location.lon) <= 360 && std::abs(location.height) < 1e4 &&
+                  !has_missing(ztd));
+}
 
 std::vector<Location> locations_of(const Table& table, bool orthometric) {
   const Numbers lon = table.numbers_or_missing("lon");

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "methods_impl.hpp"
+#include "residuals.hpp"
 #include "terracast/core/linalg.hpp"
 #include "terracast/core/vectorized.hpp"
 

@@ -5,7 +5,6 @@
 #include "delay_columns.hpp"
 #include "terracast/core/indices.hpp"
 #include "terracast/core/parallel.hpp"
-#include "terracast/core/vectorized.hpp"
 #include "terracast/stats/distributions.hpp"
 #include "terracast/workflows/ztd/physics.hpp"
 #include "terracast/workflows/ztd/unb3m.hpp"
@@ -128,15 +127,6 @@ void add_weather(Table& result, std::span<const Atmosphere> air) {
 }
 
 }  // namespace
-
-void Record::store(Archive& archive) {
-  archive("station", name)("lon", location.lon)("lat", location.lat)("height", location.height);
-  archive("undulation", location.undulation)("orthometric", location.orthometric)("times", times)("ztd", ztd);
-  archive.require(!times.empty() && times.size() == ztd.size() &&
-                  std::ranges::adjacent_find(times, std::greater_equal{}) == times.end() &&
-                  std::abs(location.lat) <= 90 && std::abs(location.lon) <= 360 && std::abs(location.height) < 1e4 &&
-                  !has_missing(ztd));
-}
 
 void SavedModel::store(Archive& archive) {
   archive("observations", records)("learnt", learnt);

@@ -36,7 +36,4 @@ inline constexpr std::string_view baseline = "tlsc";
 
 [[nodiscard]] std::span<const Method> methods();
 
-/// The same stations from south to north, the order in which methods get them, so that the file's order has no say.
-[[nodiscard]] Network in_fitting_order(Network network);
-
 }  // namespace terracast::velocity

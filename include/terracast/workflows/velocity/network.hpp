@@ -57,4 +57,7 @@ inline constexpr std::size_t most_stations = 1'000'000;
 /// The horizontal network and, if enough stations have `vu`, the vertical one.
 [[nodiscard]] std::vector<Network> networks_of(const Table& table, const Context& context);
 
+/// The same stations from south to north, the order in which methods get them, so that the file's order has no say.
+[[nodiscard]] Network in_fitting_order(Network network);
+
 }  // namespace terracast::velocity
