@@ -6,6 +6,7 @@
 #include <map>
 
 #include "background.hpp"
+#include "terracast/core/parallel.hpp"
 #include "terracast/core/text.hpp"
 #include "terracast/core/vectorized.hpp"
 #include "terracast/evaluate/scores.hpp"
@@ -105,15 +106,16 @@ class Run {
       if (series().time(row) >= first_cutoff) plan.origins.push_back({series().time(row)});
     }
     std::vector<Forecast> result = backtest(*method_->ahead(), residuals_, plan);
-    std::vector<Time> times(plan.steps);
-    for (Forecast& forecast : result) {
+    parallel_for(result.size(), threads_, [&](std::size_t i) {
+      Forecast& forecast = result[i];
+      std::vector<Time> times(plan.steps);
       for (std::size_t row = 0; row < times.size(); ++row) {
         times[row] = forecast.cutoff + static_cast<int>(row + 1) * step;
       }
       for (std::size_t s = 0; s < group_->records.size(); ++s) {
         add_scaled(forecast.value.col(s), total_delays(climatology_.get(), group_->records[s].location, times));
       }
-    }
+    });
     return result;
   }
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 
 #include "ahead.hpp"
 #include "background.hpp"
@@ -10,7 +9,6 @@
 namespace terracast::ztd {
 namespace {
 
-constexpr std::size_t readings_at_once = 1U << 18U;
 constexpr std::size_t most_training_scored = 1U << 20U;  // Per fold; beyond this, evenly spaced stretches are scored.
 
 /// What one method did at each station.
@@ -28,6 +26,13 @@ struct Outcome {
 struct Selection {
   std::vector<std::size_t> stations;
   Period period;
+};
+
+/// What a model did in one stretch of time, at each station of a selection.
+struct Stretch {
+  std::vector<Score> scores;
+  std::vector<std::vector<Prediction>> predictions;
+  std::vector<std::size_t> screened;  ///< By fitting station.
 };
 
 class Experiment {
@@ -74,14 +79,10 @@ class Experiment {
       const auto model =
           method.in_space(std::move(stations), {climatology->typical_error(), options_->common.optimizer}, context_);
 
-      // Separate tasks, so that a thread left without a fold can take one.
-      parallel_for(look_ahead ? 3 : 2, context_.threads, [&](std::size_t task) {
-        const Use use = std::array{Use::training, Use::test, Use::with_answers}[task];
-        const std::vector<std::size_t> counts = predict(*model, background, use == Use::training ? fitted : tested, use,
-                                                        use == Use::with_answers ? peeking[fold] : of_fold[fold]);
-        for (std::size_t i = 0; use == Use::test && i < counts.size(); ++i)
-          screened[fold][fitted.stations[i]] = counts[i];
-      });
+      const std::vector<std::size_t> counts = predict(*model, background, tested, Use::test, of_fold[fold]);
+      for (std::size_t i = 0; i < counts.size(); ++i) screened[fold][fitted.stations[i]] = counts[i];
+      predict(*model, background, fitted, Use::training, of_fold[fold]);
+      if (look_ahead) predict(*model, background, tested, Use::with_answers, peeking[fold]);
     });
     for (const auto& counts : screened) std::ranges::transform(screened_, counts, screened_.begin(), std::plus{});
     outcomes.push_back(joined(std::move(of_fold)));
@@ -103,62 +104,79 @@ class Experiment {
     return all;
   }
 
-  /// Goes through the period in stretches, to bound the memory. Returns the counts of screened epochs.
+  /// Goes through the period in stretches, which bound the memory and give work to a thread that has no fold left.
+  /// Returns the counts of screened epochs.
   std::vector<std::size_t> predict(const ResidualModel& model, const Background& background, const Selection& selection,
                                    Use use, Outcome& outcome) const {
-    std::vector<Location> sites;
-    std::vector<Residuals> residuals;
+    const auto [from, to] = selection.period;
+    if (from > to) return {};
     std::size_t readings = 0;
-    for (const std::size_t s : selection.stations) {
-      sites.push_back(records_[s].location);
-      residuals.push_back(background.of(s));
-      readings += records_[s].times.size();
-    }
-    const Duration stretch =
-        (selection.period.to - selection.period.from) / static_cast<Duration::rep>(readings / readings_at_once + 1) +
-        Duration{1};
-    const auto every = static_cast<Duration::rep>(use == Use::training ? readings / most_training_scored + 1 : 1);
-    const double critical = normal_critical(options_->common.level);
-    std::vector<std::size_t> screened;
-    for (Time from = selection.period.from; from <= selection.period.to; from += every * stretch) {
-      std::vector<std::size_t> next;
-      const std::vector<Query> queries =
-          queries_in(residuals, from, std::min(from + stretch, selection.period.to + Duration{1}), next);
-      const Corrections corrections =
-          model.at(sites, queries, use == Use::with_answers ? std::span(residuals) : std::span<Residuals>{});
-      for (std::size_t q = 0; q < queries.size(); ++q) {
-        const std::size_t site = queries[q].site;
-        const std::size_t s = selection.stations[site];
-        const std::size_t i = next[site]++;
-        const double observed = records_[s].ztd[i];
-        const double value = observed - residuals[site].values[i] + corrections.values[q].mean;
-        const double half_width = critical * std::sqrt(corrections.values[q].variance);
-        const Prediction p{static_cast<std::uint32_t>(s),
-                           0,
-                           no_time,
-                           queries[q].time,
-                           observed,
-                           value,
-                           value - half_width,
-                           value + half_width};
-        (use == Use::training ? outcome.training : outcome.test)[s].add(p);
-        if (use != Use::training && options_->keep_predictions) outcome.predictions[s].push_back(p);
+    for (const std::size_t s : selection.stations) readings += records_[s].times.size();
+    // A model prepares its sites anew for each stretch, so it should get many epochs of them.
+    const auto at_once = std::clamp<std::size_t>(128 * selection.stations.size(), 1U << 14U, 1U << 18U);
+    const Duration length = (to - from) / static_cast<Duration::rep>(readings / at_once + 1) + Duration{1};
+    const Duration stride =
+        static_cast<Duration::rep>(use == Use::training ? readings / most_training_scored + 1 : 1) * length;
+    std::vector<Stretch> stretches(static_cast<std::size_t>((to - from) / stride) + 1);
+    parallel_for(stretches.size(), context_.threads, [&](std::size_t i) {
+      const Time first = from + static_cast<Duration::rep>(i) * stride;
+      stretches[i] = predict_stretch(model, background,
+                                     {selection.stations, {first, std::min(first + length - Duration{1}, to)}}, use);
+    });
+    std::vector<std::size_t> screened(stretches.front().screened.size());
+    for (Stretch& stretch : stretches) {
+      for (std::size_t site = 0; const std::size_t s : selection.stations) {
+        (use == Use::training ? outcome.training : outcome.test)[s] += stretch.scores[site];
+        outcome.predictions[s].append_range(std::exchange(stretch.predictions[site++], std::vector<Prediction>()));
       }
-      screened.resize(corrections.screened.size());
-      std::ranges::transform(screened, corrections.screened, screened.begin(), std::plus{});
+      std::ranges::transform(screened, stretch.screened, screened.begin(), std::plus{});
     }
     return screened;
   }
 
-  /// The readings in [from, to), in time order. `first` gets the index of each site's first.
-  static std::vector<Query> queries_in(std::span<const Residuals> sites, Time from, Time to,
+  [[nodiscard]] Stretch predict_stretch(const ResidualModel& model, const Background& background,
+                                        const Selection& selection, Use use) const {
+    std::vector<Location> sites;
+    std::vector<Residuals> residuals;
+    for (const std::size_t s : selection.stations) {
+      sites.push_back(records_[s].location);
+      residuals.push_back(background.of(s));
+    }
+    std::vector<std::size_t> next;
+    const std::vector<Query> queries = queries_in(residuals, selection.period, next);
+    Corrections corrections =
+        model.at(sites, queries, use == Use::with_answers ? std::span(residuals) : std::span<Residuals>{});
+    Stretch result{std::vector<Score>(sites.size()), std::vector<std::vector<Prediction>>(sites.size()),
+                   std::move(corrections.screened)};
+    const double critical = normal_critical(options_->common.level);
+    for (std::size_t q = 0; q < queries.size(); ++q) {
+      const std::size_t site = queries[q].site;
+      const std::size_t s = selection.stations[site];
+      const std::size_t i = next[site]++;
+      const double observed = records_[s].ztd[i];
+      const double value = observed - residuals[site].values[i] + corrections.values[q].mean;
+      const double half_width = critical * std::sqrt(corrections.values[q].variance);
+      const Prediction p{.site = static_cast<std::uint32_t>(s),
+                         .time = queries[q].time,
+                         .observed = observed,
+                         .value = value,
+                         .lo = value - half_width,
+                         .hi = value + half_width};
+      result.scores[site].add(p);
+      if (use != Use::training && options_->keep_predictions) result.predictions[site].push_back(p);
+    }
+    return result;
+  }
+
+  /// The readings of a period, in time order. `first` gets the index of each site's first.
+  static std::vector<Query> queries_in(std::span<const Residuals> sites, const Period& period,
                                        std::vector<std::size_t>& first) {
     std::vector<Query> queries;
     for (std::size_t site = 0; site < sites.size(); ++site) {
       const auto times = sites[site].times;
-      auto time = std::ranges::lower_bound(times, from);
+      auto time = std::ranges::lower_bound(times, period.from);
       first.push_back(static_cast<std::size_t>(time - times.begin()));
-      for (; time != times.end() && *time < to; ++time) queries.push_back({site, *time});
+      for (; time != times.end() && *time <= period.to; ++time) queries.push_back({site, *time});
     }
     std::ranges::stable_sort(queries, {}, &Query::time);
     return queries;
