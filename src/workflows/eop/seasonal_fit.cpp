@@ -1,41 +1,28 @@
 #include "seasonal_fit.hpp"
 
-#include "terracast/core/linalg.hpp"
-#include "terracast/core/vectorized.hpp"
 #include "terracast/forecast/harmonics.hpp"
 
 namespace terracast::eop {
-namespace {
 
-constexpr std::size_t line_terms = 2;
-
-}  // namespace
-
-SeasonalFit::SeasonalFit(const Settings& settings, std::size_t usual_rows)
-    : settings_(settings),
-      design_(design(settings, 0, usual_rows)),
-      all_terms_(design_, fading_weights(usual_rows, settings.memory)) {
-  if (settings.line_memory > 0)
-    line_.emplace(design_.view().col_range(0, line_terms), fading_weights(usual_rows, settings.line_memory));
+SeasonalFit::SeasonalFit(const Settings& settings, std::size_t usual_rows) : settings_(settings), rows_(usual_rows) {
+  Matrix design = harmonic_design(settings.periods, 0, rows_);
+  const std::size_t first = settings.has_line ? 0 : 1;  // Without a line, the constant takes its column.
+  std::ranges::fill(design.col(first), 1.0);
+  solver_ = std::make_shared<LeastSquares>(design.view().col_range(first, design.cols() - first),
+                                           fading_weights(rows_, settings.memory));
 }
 
-Matrix SeasonalFit::remove_from(Matrix& values) const {  // NOLINT(misc-no-recursion): one level
-  if (values.rows() != design_.rows()) return SeasonalFit(settings_, values.rows()).remove_from(values);
-  Matrix coefficients = all_terms_.solve(values);
-  add_product(values, design_, coefficients, -1);
-  if (!line_) return coefficients;
-  const Matrix line = line_->solve(values);
-  add_product(values, design_.view().col_range(0, line_terms), line, -1);
-  for (std::size_t col = 0; col < line.cols(); ++col)
-    add_scaled(coefficients.col(col).first(line_terms), line.col(col));
-  return coefficients;
+Trend SeasonalFit::operator()(SeriesView history) const {
+  Matrix solved = for_rows(history.size()).solver().solve(history.values);
+  if (settings_.has_line) return {settings_.periods, history.start, std::move(solved)};
+  Matrix with_zero_slope(solved.rows() + 1, solved.cols());
+  with_zero_slope.place(solved.view().row_range(0, 1), 0);
+  with_zero_slope.place(solved.view().last_rows(solved.rows() - 1), 2);
+  return {settings_.periods, history.start, std::move(with_zero_slope)};
 }
 
-Matrix SeasonalFit::design(const Settings& settings, double first, std::size_t count) {
-  Matrix terms = harmonic_design(settings.periods, first, count);
-  if (settings.line_memory > 0) return terms;
-  std::ranges::fill(terms.col(1), 1.0);
-  return Matrix(terms.view().col_range(1, terms.cols() - 1));
+SeasonalFit SeasonalFit::for_rows(std::size_t rows) const {
+  return rows == rows_ ? *this : SeasonalFit(settings_, rows);
 }
 
 }  // namespace terracast::eop
