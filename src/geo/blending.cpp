@@ -76,13 +76,13 @@ TERRACAST_VECTORIZED Row find_raw_weights(std::span<const Frame> points, const C
   Row bound{};
   raw.clear();
   for (std::size_t c = 0; c < candidates.size(); ++c) {
-    const auto [x, y, z] = patches[candidates[c]].centre;
+    const Vector3 centre = patches[candidates[c]].centre;
     const double units = earth_radius / patches[candidates[c]].radius;
     Row weight;
     std::size_t strong = 0;
 #pragma omp simd reduction(| : strong)
     for (std::size_t i = 0; i < width; ++i) {
-      const Vector3 offset{up[0][i] - x, up[1][i] - y, up[2][i] - z};
+      const Vector3 offset{up[0][i] - centre.x, up[1][i] - centre.y, up[2][i] - centre.z};
       const double base = units * units * dot(offset, offset) + softening;
       weight[i] = 1 / (base * base);
       strong |= weight[i] > bound[i] ? 1U : 0U;

@@ -125,17 +125,15 @@ TERRACAST_VECTORIZED void add_sums(Batch& batch, std::size_t count, const Matrix
     std::array<double, 2> weight{};
     for (std::size_t c = 0; c < sites.cols() && s < sites.rows(); ++c) site[c] = sites(s, c);
     for (std::size_t c = 0; c < weights.cols() && s > 0; ++c) weight[c] = weights(s - 1, c);
-    const auto [x, y, z] = site;
-    const auto [first, second] = weight;
 #pragma omp simd
     for (std::size_t i = 0; i < padded; ++i) {
       const double k = Form::k(batch.exponents[i]);
-      const double dx = batch.coordinates[0][i] - x;
-      const double dy = batch.coordinates[1][i] - y;
-      const double dz = batch.coordinates[2][i] - z;
+      const double dx = batch.coordinates[0][i] - site[0];
+      const double dy = batch.coordinates[1][i] - site[1];
+      const double dz = batch.coordinates[2][i] - site[2];
       batch.exponents[i] = Form::exponent(dx * dx + dy * dy + dz * dz);
-      batch.sums[0][i] += first * k;
-      batch.sums[1][i] += second * k;
+      batch.sums[0][i] += weight[0] * k;
+      batch.sums[1][i] += weight[1] * k;
     }
   }
 }
