@@ -34,4 +34,18 @@ class Weakened {
   Matrix factor_;
 };
 
+/// Weakened::losses() for fixed columns k and many D. A row of Q k is found only once its site is weak.
+class Losses {
+ public:
+  /// @param precision, cross  Q, and the sites' covariances with the quantities; both must outlive this.
+  Losses(MatrixView precision, MatrixView cross) : precision_(precision), cross_(cross), rows_(cross.rows()) {}
+
+  [[nodiscard]] std::vector<double> of(const Weakened& epoch, std::span<const std::size_t> columns);
+
+ private:
+  MatrixView precision_;
+  MatrixView cross_;
+  std::vector<std::vector<double>> rows_;
+};
+
 }  // namespace terracast

@@ -1,12 +1,10 @@
 #include <algorithm>
-#include <map>
 #include <mutex>
 
 #include "background.hpp"
 #include "delay_columns.hpp"
 #include "terracast/core/indices.hpp"
 #include "terracast/core/parallel.hpp"
-#include "terracast/core/vectorized.hpp"
 #include "terracast/stats/distributions.hpp"
 #include "terracast/workflows/ztd/physics.hpp"
 #include "terracast/workflows/ztd/unb3m.hpp"
@@ -14,7 +12,7 @@
 namespace terracast::ztd {
 namespace {
 
-constexpr std::size_t points_at_once = 2048;
+constexpr std::size_t points_at_once = 1024;
 
 /// A method fitted to the records, which must outlive it.
 class Predictor {
@@ -130,15 +128,6 @@ void add_weather(Table& result, std::span<const Atmosphere> air) {
 
 }  // namespace
 
-void Record::store(Archive& archive) {
-  archive("station", name)("lon", location.lon)("lat", location.lat)("height", location.height);
-  archive("undulation", location.undulation)("orthometric", location.orthometric)("times", times)("ztd", ztd);
-  archive.require(!times.empty() && times.size() == ztd.size() &&
-                  std::ranges::adjacent_find(times, std::greater_equal{}) == times.end() &&
-                  std::abs(location.lat) <= 90 && std::abs(location.lon) <= 360 && std::abs(location.height) < 1e4 &&
-                  !has_missing(ztd));
-}
-
 void SavedModel::store(Archive& archive) {
   archive("observations", records)("learnt", learnt);
   archive.require(!records.empty());
@@ -179,8 +168,7 @@ Table predict_at(std::vector<Record> records, const Table& points, bool orthomet
       order, [&](std::size_t row) { return locations[row]; }, [&](std::size_t row) { return times[row]; },
       [&](std::size_t row, const Atmosphere& air, const Correction& correction) {
         weather[row] = with_measured(air, locations[row], pressure[row], temperature[row]);
-        // A correction from the network already holds the pressure's effect, so pressure only splits the total.
-        const double ztd = correction.mean == 0 ? weather[row].ztd() : air.ztd() + correction.mean;
+        const double ztd = air.ztd() + correction.mean + (1 - correction.held) * (weather[row].zhd - air.zhd);
         delays.set(row, weather[row], ztd, predictor.half_width(correction));
       },
       context);
