@@ -62,6 +62,7 @@ OptionSet Command::options() {
   set.add("quiet", quiet_, "Print no notices").abbreviated('q');
   reading_.describe(set);
   context_.describe(set);
+  set.on_set([this](const std::string& name) { given_.insert(name); });
   return set;
 }
 

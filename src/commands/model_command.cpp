@@ -12,8 +12,7 @@ void ModelCommand::describe_model(OptionSet& options) {
   options.add("model", path_, "Use this model, saved by fit, instead of training; it brings its own settings").file();
 }
 
-void ModelCommand::load_model(std::string_view workflow, Command&& blank, Names fixed, Names offered,
-                              bool needs_input) {  // NOLINT(*-param-not-moved)
+void ModelCommand::load_model(std::string_view workflow, Names fixed, Names offered, bool needs_input) {
   const OptionSet own = options();
   file_.reset();
   if (!path_) {
@@ -26,14 +25,13 @@ void ModelCommand::load_model(std::string_view workflow, Command&& blank, Names 
   if (file.workflow != workflow)
     throw InputError("{} is a model of {}, not of {}", *path_, quote(file.workflow), workflow);
 
-  const OptionSet defaults = blank.options();
   for (const Option& option : own.all()) {
     const bool is_fixed = std::ranges::contains(fixed, option.name);
     if (!is_fixed && !std::ranges::contains(offered, option.name)) continue;
     const std::vector<std::string> fitted =
         file.settings.contains(option.name) ? file.settings.at(option.name) : std::vector<std::string>{};
     if (option.values() == fitted) continue;
-    if (option.values() == std::ranges::find(defaults.all(), option.name, &Option::name)->values()) {
+    if (!was_given(option.name)) {
       if (!fitted.empty()) option.assign(fitted);
     } else if (is_fixed) {
       throw InputError("{}: {} was fitted {}; leave the option out, or fit again", option.flag(), *path_,

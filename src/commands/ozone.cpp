@@ -105,7 +105,7 @@ class Predict final : public OzoneCommand {
   }
 
   void settle_options() override {
-    load_model("ozone", Predict(),
+    load_model("ozone",
                {"method", "rule", "station", "lat", "train", "train_from", "tune", "optimizer", "stack", "smooth"},
                {"horizon", "level", "limit", "time_zone"});
   }

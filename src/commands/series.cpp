@@ -61,7 +61,7 @@ class Predict final : public SeriesCommand<series::PredictOptions> {
   }
 
   void settle_options() override {
-    load_model("series", Predict(), rolling_fit_options, {"horizon", "level", "min", "max", "threshold"});
+    load_model("series", rolling_fit_options, {"horizon", "level", "min", "max", "threshold"});
   }
 
   [[nodiscard]] Result compute(const Context& context) const override {

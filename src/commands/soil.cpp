@@ -62,7 +62,7 @@ class Predict final : public SoilCommand {
     describe_report(options);
   }
 
-  void settle_options() override { load_model("soil", Predict(), rolling_fit_options, {"horizon", "level"}); }
+  void settle_options() override { load_model("soil", rolling_fit_options, {"horizon", "level"}); }
 
   [[nodiscard]] Result compute(const Context& context) const override {
     const auto fitted = model<RollingModel>();

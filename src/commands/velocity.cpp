@@ -50,9 +50,7 @@ class Predict final : public VelocityCommand {
     describe_report(options);
   }
 
-  void settle_options() override {
-    load_model("velocity", Predict(), {"method", "clusters", "assign", "seed", "remove_pole"});
-  }
+  void settle_options() override { load_model("velocity", {"method", "clusters", "assign", "seed", "remove_pole"}); }
 
   [[nodiscard]] Result compute(const Context& context) const override {
     const bool on_grid = grid_.region || grid_.spacing;

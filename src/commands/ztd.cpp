@@ -111,8 +111,7 @@ class Predict final : public ZtdCommand {
   }
 
   void settle_options() override {
-    load_model("ztd", Predict(), {"method", "base", "static", "optimizer", "train"}, {"step", "level", "orthometric"},
-               false);
+    load_model("ztd", {"method", "base", "static", "optimizer", "train"}, {"step", "level", "orthometric"}, false);
   }
 
   [[nodiscard]] Result compute(const Context& context) const override {

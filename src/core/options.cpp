@@ -102,6 +102,7 @@ void Option::set(std::span<const std::string> texts) const {
   } catch (const InputError& error) {
     throw InputError("{}: {}", flag(), error.what());
   }
+  if (on_set) on_set(name);
 }
 
 void Option::check() const {
@@ -117,6 +118,10 @@ void Option::check() const {
     }
     if (std::ranges::count(current, value) > 1) throw InputError("{}: {} is given twice", flag(), quote(value));
   }
+}
+
+void OptionSet::on_set(const std::function<void(const std::string&)>& listener) {
+  for (Option& option : options_) option.on_set = listener;
 }
 
 void OptionSet::check() const {

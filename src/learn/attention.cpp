@@ -54,7 +54,7 @@ void mix_queries(const AttentionShape& s, const float* weights, const float* a, 
 
 /// e^x for x <= 0, to 4e-6: 2^whole from the exponent's bits, times a series for the rest.
 inline float exp_of_negative(float x) {
-  const float power = std::max(x, -60.0F) * std::numbers::log2e_v<float>;
+  const float power = std::max(-60.0F, x) * std::numbers::log2e_v<float>;  // In this order, NaN gives -60.
   const int whole = static_cast<int>(power - 0.5F);
   const float r = (power - static_cast<float>(whole)) * std::numbers::ln2_v<float>;
   return std::bit_cast<float>((whole + 127) * (1 << 23)) *

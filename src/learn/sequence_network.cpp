@@ -1,24 +1,16 @@
 #include "terracast/learn/sequence_network.hpp"
 
-#include <dlfcn.h>
-
 #include "neural/plugin.hpp"
 #include "terracast/core/error.hpp"
 #include "terracast/core/stop.hpp"
+#include "terracast/io/shared_library.hpp"
 
 namespace terracast {
 namespace {
 
 const NeuralPlugin& plugin() {
-  static const NeuralPlugin* const loaded = [] {
-    void* library = dlopen("libterracast_neural.so", RTLD_LAZY | RTLD_LOCAL);
-    const void* exported = library == nullptr ? nullptr : dlsym(library, "terracast_neural");
-    if (exported == nullptr) {
-      throw std::runtime_error(fmt::format("lstm and informer need their plug-in beside the program: {}", dlerror()));
-    }
-    return static_cast<const NeuralPlugin*>(exported);
-  }();
-  return *loaded;
+  static const void* const loaded = SharedLibrary("libterracast_neural.so")["terracast_neural"].address;
+  return *static_cast<const NeuralPlugin*>(loaded);
 }
 
 void check(const SequenceNetwork& network, MatrixView cases) {

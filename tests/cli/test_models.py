@@ -146,3 +146,13 @@ def test_the_file_describes_itself_and_damage_is_named(terracast, inputs):
         "soil", "predict", "--model", "m.model.gz", "-o", "m.model.gz"
     )
     assert "INPUT is required" in terracast.refusal("soil", "predict")
+
+
+def test_an_option_given_at_its_default_is_not_taken_from_the_model(terracast, probe):
+    path = terracast.write("probe.csv", probe)
+    terracast.run("soil", "fit", path, "--method", "persistence", "--level", 0.8, "--horizon", "1d", "-o", "m")
+    given = "--level", 0.95, "--horizon", "7d"
+    fresh = terracast.table("soil", "predict", path, "--method", "persistence")
+    assert terracast.table("soil", "predict", "--model", "m", *given) == fresh
+    assert len(terracast.table("soil", "predict", "--model", "m")) == 4
+    assert "fitted with persistence" in terracast.refusal("soil", "predict", "--model", "m", "--method", "auto")

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -74,6 +75,7 @@ class Command {
   void protect(const std::string& path) const;
   [[nodiscard]] LineReader open(const std::string& path) const { return open(path, reading_); }
   [[nodiscard]] LineReader open(const std::string& path, const ReadOptions& options) const;
+  [[nodiscard]] bool was_given(const std::string& option) const { return given_.contains(option); }
   [[nodiscard]] bool has_output() const { return output_.has_value(); }
   [[nodiscard]] bool wants_json() const { return json_; }
   /// Reads the files into one table.
@@ -104,6 +106,7 @@ class Command {
   bool write_text(const Table& table, bool aligned, TextOutput& output);
 
   Context context_;
+  std::set<std::string> given_;
   std::vector<std::string> formats_;
   std::optional<std::string> format_;
   ReadOptions reading_;

@@ -21,13 +21,12 @@ class ModelCommand : public Command {
   /// Declares `--model`.
   void describe_model(OptionSet& options);
 
-  /// For settle_options() in predict. If there is a `--model`, reads it, and gives each option that is at its default
+  /// For settle_options() in predict. If there is a `--model`, reads it, and gives each option that was not given
   /// the value that the fit had.
-  /// @param blank    a new command of this kind, for its defaults.
   /// @param fixed    options that may not differ from the fit's.
   /// @param offered  options that may.
   /// @throws InputError if there is neither a model nor, where `needs_input`, an input.
-  void load_model(std::string_view workflow, Command&& blank, Names fixed, Names offered = {}, bool needs_input = true);
+  void load_model(std::string_view workflow, Names fixed, Names offered = {}, bool needs_input = true);
 
   /// The content of `--model`, if it was given.
   template <class Content>

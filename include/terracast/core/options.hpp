@@ -74,6 +74,7 @@ struct Option {
   std::optional<std::pair<double, double>> range;
   std::function<void(const std::vector<std::string>&)> assign;
   std::function<std::vector<std::string>()> values;  ///< The field's current values, spelled out.
+  std::function<void(const std::string& name)> on_set;
 
   Option& between(double low, double high);
   Option& one_of(std::vector<std::string> allowed);
@@ -106,6 +107,8 @@ class OptionSet {
 
   [[nodiscard]] const std::deque<Option>& all() const { return options_; }
   void check() const;
+  /// Tells of each option, of those added so far, that a user sets, even to its default.
+  void on_set(const std::function<void(const std::string& name)>& listener);
 
  private:
   using Texts = std::vector<std::string>;

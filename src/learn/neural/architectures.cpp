@@ -4,6 +4,7 @@
 #include <ATen/TensorOperators.h>
 
 #include "layers.hpp"
+#include "terracast/core/error.hpp"
 
 namespace terracast {
 namespace {
@@ -131,7 +132,8 @@ Tensor Weights::next(at::IntArrayRef shape, double spread, double centre, bool i
     const Tensor tensor = at::empty(shape);
     const std::span<float> numbers = numbers_of(tensor);
     if (is_fitted_) {
-      if (stored_.size() < numbers.size()) throw std::runtime_error("the weights are too few for this network");
+      if (stored_.size() < numbers.size())
+        throw InputError("the saved model is damaged: a network has too few weights");
       std::ranges::copy(stored_.first(numbers.size()), numbers.begin());
       stored_ = stored_.subspan(numbers.size());
     } else {
