@@ -1,4 +1,4 @@
-"""Reading a large CSV, plain and gzipped, beside pandas."""
+"""Reading and writing a large CSV, plain and gzipped, beside pandas."""
 
 import gzip
 import shutil
@@ -21,3 +21,7 @@ def main() -> None:
             peer = python("import pandas", f"pandas.read_csv('{path.name}', parse_dates=['time'])", path.parent)
             ours = self_timed([ROOT / "build/read_table", path])
             report(f"{path.name}, a million rows, C++", ours, {"pandas": peer})
+        setup = "import pandas; table = pandas.read_csv('delays.csv', parse_dates=['time'])"
+        peer = python(setup, "table.to_csv('copy.csv', index=False)", plain.parent)
+        ours = self_timed([ROOT / "build/read_table", plain, plain.with_name("copy.csv")])
+        report("writing those rows, C++", ours, {"pandas": peer})
