@@ -47,7 +47,7 @@ class Backtest {
     const std::vector<Hindcast> hindcasts(std::from_range, batches | std::views::join | std::views::as_rvalue);
 
     for (Forecast& forecast : forecasts) forecast.half_width = Matrix(plan_->steps, forecast.value.cols());
-    parallel_chunks(plan_->steps, 8, plan_->threads, [&](std::size_t first, std::size_t count) {
+    parallel_chunks(plan_->steps, 2, plan_->threads, [&](std::size_t first, std::size_t count) {
       for (std::size_t variable = 0; variable < forecasts.front().value.cols(); ++variable) {
         for (std::size_t row = first; row < first + count; ++row) calibrate(hindcasts, row, variable, forecasts);
       }

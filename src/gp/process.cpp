@@ -122,11 +122,4 @@ std::vector<double> Posterior::explained(MatrixView cross) const {
 
 Matrix Posterior::precision() const { return inverse_from_factor(lower_); }
 
-std::vector<double> Posterior::precisions() const {
-  const Matrix inverse = precision();
-  std::vector<double> diagonal(inverse.rows());
-  for (std::size_t i = 0; i < diagonal.size(); ++i) diagonal[i] = inverse(i, i);
-  return diagonal;
-}
-
 }  // namespace terracast

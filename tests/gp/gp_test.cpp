@@ -124,7 +124,10 @@ TEST(Weakened, EqualsInvertingAnew) {
   const Weakened fast(precision, extra);
   EXPECT_THAT(fast.weights(product(precision, data.targets)).values(),
               testing::Pointwise(testing::DoubleNear(1e-10), slow.weights().values()));
-  EXPECT_THAT(fast.diagonal(), testing::Pointwise(testing::DoubleNear(1e-10), slow.precisions()));
+  const Matrix anew = slow.precision();
+  const std::vector<double> diagonal = fast.diagonal();
+  ASSERT_EQ(diagonal.size(), anew.rows());
+  for (std::size_t i = 0; i < diagonal.size(); ++i) EXPECT_NEAR(diagonal[i], anew(i, i), 1e-10);
 
   const Matrix cross = random_matrix(9, 4, random);
   const std::vector<double> lost = Losses(precision, cross).of(fast, {{3, 1}});
@@ -168,9 +171,9 @@ TEST(Posterior, LeaveOneOutShortcutEqualsRefitting) {
   const MatrixView others = covariance.view().last_rows(36);
   const Posterior without_first(Matrix(others.col_range(1, 36)), data.targets.view().last_rows(36));
   const Matrix explained = without_first.whitened(Matrix(others.col_range(0, 1)));
-  EXPECT_NEAR(all.weights()(0, 0) / all.precisions()[0],
+  EXPECT_NEAR(all.weights()(0, 0) / all.precision()(0, 0),
               data.targets(0, 0) - without_first.mean(others.col_range(0, 1))(0, 0), 1e-10);
-  EXPECT_NEAR(1 / all.precisions()[0], covariance(0, 0) - dot(explained.values(), explained.values()), 1e-10);
+  EXPECT_NEAR(1 / all.precision()(0, 0), covariance(0, 0) - dot(explained.values(), explained.values()), 1e-10);
 }
 
 }  // namespace

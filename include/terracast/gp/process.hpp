@@ -66,8 +66,6 @@ class Posterior {
   [[nodiscard]] std::vector<double> explained(MatrixView cross) const;
   /// K^-1.
   [[nodiscard]] Matrix precision() const;
-  /// The diagonal of K^-1: the inverse variances of the leave-one-out residuals, which are weights() over these.
-  [[nodiscard]] std::vector<double> precisions() const;
 
  private:
   Matrix lower_;
