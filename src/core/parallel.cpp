@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
 #include <exception>
+#include <mutex>
+#include <vector>
 
 #include "terracast/core/stop.hpp"
 
@@ -32,6 +35,8 @@ class Queue {
     }
   }
 
+  [[nodiscard]] bool has_work() const { return next_ < end_; }
+
   void rethrow() const {
     if (error_) std::rethrow_exception(error_);
   }
@@ -44,25 +49,76 @@ class Queue {
   std::exception_ptr error_;
 };
 
+/// The threads of an outermost loop. Those that run out of its tasks help with the loops nested in the others.
+/// OpenMP's own tasks would do this, but LLVM's runtime can hang on them once the thread that led a team has ended.
+class Team {
+ public:
+  static inline thread_local Team* current = nullptr;
+
+  /// Every thread of the team calls this.
+  void serve(Queue& outer) {
+    current = this;
+    std::unique_lock lock(mutex_);
+    ++busy_;
+    work_unlocked(outer, lock);
+    --busy_;
+    while (busy_ > 0) {
+      const auto open = std::ranges::find_if(nested_, [](const Nested* loop) { return loop->queue->has_work(); });
+      if (open == nested_.end()) {
+        changed_.wait(lock);
+        continue;
+      }
+      Nested& loop = **open;
+      ++loop.helpers;
+      work_unlocked(*loop.queue, lock);
+      --loop.helpers;
+    }
+    current = nullptr;
+  }
+
+  void share(Queue& queue) {
+    Nested loop{&queue};
+    std::unique_lock lock(mutex_);
+    nested_.push_back(&loop);
+    changed_.notify_all();
+    work_unlocked(queue, lock);
+    std::erase(nested_, &loop);
+    changed_.wait(lock, [&] { return loop.helpers == 0; });
+  }
+
+ private:
+  struct Nested {
+    Queue* queue;
+    int helpers = 0;
+  };
+
+  /// Those that it wakes go on only once the caller has given up the lock again.
+  void work_unlocked(Queue& queue, std::unique_lock<std::mutex>& lock) {
+    lock.unlock();
+    queue.work();
+    lock.lock();
+    changed_.notify_all();
+  }
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::vector<Nested*> nested_;
+  int busy_ = 0;  ///< Threads still in the outer loop.
+};
+
 }  // namespace
 
 void parallel_for(std::size_t count, int threads, const std::function<void(std::size_t)>& task) {
   Queue queue(count, task);
-  const int team = threads > 0 ? threads : omp_get_max_threads();
-  if (count <= 1 || team == 1) {
+  const int size = threads > 0 ? threads : omp_get_max_threads();
+  if (count <= 1 || size == 1 || (Team::current == nullptr && omp_in_parallel() != 0)) {
     queue.work();
-  } else if (omp_in_parallel() == 0) {
-#pragma omp parallel num_threads(team)
-    queue.work();
+  } else if (Team::current != nullptr) {
+    Team::current->share(queue);
   } else {
-    // Threads that have run out of the outer loop's tasks wait at its barrier, where they pick these up.
-    const auto helpers = std::min(count, static_cast<std::size_t>(omp_get_num_threads())) - 1;
-    for (std::size_t i = 0; i < helpers; ++i) {
-#pragma omp task shared(queue)
-      queue.work();
-    }
-    queue.work();
-#pragma omp taskwait
+    Team team;
+#pragma omp parallel num_threads(size)
+    team.serve(queue);
   }
   queue.rethrow();
 }

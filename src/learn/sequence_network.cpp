@@ -8,9 +8,11 @@
 namespace terracast {
 namespace {
 
-const NeuralPlugin& plugin() {
+const NeuralPlugin& plugin() try {
   static const void* const loaded = SharedLibrary("libterracast_neural.so")["terracast_neural"].address;
   return *static_cast<const NeuralPlugin*>(loaded);
+} catch (const std::runtime_error& error) {
+  throw std::runtime_error(fmt::format("lstm and informer need their plug-in beside the program: {}", error.what()));
 }
 
 void check(const SequenceNetwork& network, MatrixView cases) {

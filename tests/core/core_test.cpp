@@ -1,3 +1,6 @@
+#include <semaphore>
+#include <thread>
+
 #include "support.hpp"
 #include "terracast/core/linalg.hpp"
 #include "terracast/core/options.hpp"
@@ -94,6 +97,31 @@ TEST(Parallel, RethrowsTheFirstFailure) {
     if (i % 7 == 3) throw InputError("{}", i);
   };
   EXPECT_THAT([&] { parallel_for(100, 4, task); }, testing::ThrowsMessage<InputError>("3"));
+}
+
+TEST(Parallel, NestedLoopsRunEachTaskOnceFromShortLivedThreads) {
+  std::vector<int> runs(3UZ * 5 * 7);
+  for (int round = 0; round < 50; ++round) {
+    std::jthread([&] {
+      parallel_for(3, 4, [&](std::size_t i) {
+        parallel_for(5, 4,
+                     [&](std::size_t j) { parallel_for(7, 4, [&](std::size_t k) { ++runs[(i * 5 + j) * 7 + k]; }); });
+      });
+    }).join();
+  }
+  EXPECT_THAT(runs, testing::Each(50));
+}
+
+TEST(Parallel, AnIdleThreadHelpsWithANestedLoop) {
+  std::counting_semaphore<> second_began(0);
+  bool ran_together = false;
+  parallel_for(2, 2, [&](std::size_t outer) {
+    parallel_for(2 * outer, 2, [&](std::size_t inner) {
+      if (inner == 1) second_began.release();
+      if (inner == 0) ran_together = second_began.try_acquire_for(std::chrono::minutes{1});
+    });
+  });
+  EXPECT_TRUE(ran_together);
 }
 
 TEST(Random, MatchesThePublishedSplitMix64Sequence) {
