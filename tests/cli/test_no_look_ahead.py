@@ -10,7 +10,7 @@ import re
 import subprocess
 
 import pytest
-from conftest import Terracast
+from built_command import Terracast
 
 
 def help_text(*words):

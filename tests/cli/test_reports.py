@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 from browser import CHROMIUM, PHONE, Browser
-from conftest import Terracast
+from built_command import Terracast
 
 MARKUP = "</script><img src=x onerror=alert(1)><b>&amp;"
 PAGES = {

@@ -8,7 +8,7 @@ import sys
 
 import example_files
 import pytest
-from conftest import ROOT, Terracast
+from built_command import ROOT, Terracast
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 # tests/scripts/test_install.py and scripts/try-packages run these.
