@@ -163,6 +163,7 @@ Header find_header(const LineReader& lines, const Schema& schema) {
       if (best.absent.empty() && std::ranges::any_of(line, is_digit)) break;  // The data have begun.
       continue;
     }
+    if (best.absent.empty() && !Cells().split(line, best.separator)) break;  // A row's text runs over several lines.
     for (const char separator : {',', ';', '\t', '|', ' '}) {
       if (!line.contains(separator)) continue;
       Header candidate = match(line, separator, schema, lines.options().columns);

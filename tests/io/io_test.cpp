@@ -30,6 +30,7 @@ TEST(TableReader, ReadsEveryLayoutAlike) {
            "Time and height of the mast\n\n# comment\n date , Elevation ,\n02/01/2024, 1.5 ,\n13/01/2024,\u22122,\n",
            "# mjd  height [m]\n 60311\u00A0 1.5\n 60322  -2\n",
            "\"time\",\"height\",\"note\"\n\"2024-01-02\",\"1,5\",\"two\nlines, \"\"quoted\"\"\"\n2024-01-13,-2,\n",
+           "time,height,note\n2024-01-02,1.5,\"a note on mjd height\nand more\"\n2024-01-13,-2,\n",
            "year,month,day,height\n-,-,-,mm\n2024,1,2,1500\n2024,1,13,-2000\n",
            "year|doy|height_mm\n2024|2|1.5e3\nyear|doy|height_mm\n2024|13|-2e3\n",
            "date,time,mjd,height (m)\n2024-01-02,00:00,60311,+1.5\n2024-01-12,24:00,60322,-2\n",
