@@ -49,7 +49,8 @@ std::string command_line(Command& command) {
     for (const CommandInfo& info : workflow.commands) {
       const std::unique_ptr<Command> made = info.make();
       Command& fresh = *made;
-      if (typeid(fresh) != typeid(command)) continue;
+      // By address: several files have their own Predict, and clang's type_info would compare only the names.
+      if (&typeid(fresh) != &typeid(command)) continue;
       return fmt::format("terracast {}{}{}{}", workflow.name, workflow.name.empty() ? "" : " ", info.name,
                          arguments_of(command.options(), fresh.options()));
     }
