@@ -12,7 +12,7 @@ STATIONS = 1000
 
 
 def probes(count: int) -> pd.DataFrame:
-    return pd.read_csv(io.StringIO("\n".join(inputs.probes(count, days=365))), parse_dates=["time"])
+    return pd.read_csv(io.StringIO("\n".join(inputs.probes(count))), parse_dates=["time"])
 
 
 def main() -> None:

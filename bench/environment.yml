@@ -14,3 +14,4 @@ dependencies:
   - astropy-base
   - verde=1.9
   - gmt=6
+  - sqlite>=3.37 # otherwise the solver takes one that GMT cannot load

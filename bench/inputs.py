@@ -58,7 +58,7 @@ def delays(stations: int, hours: int = 720) -> Iterator[str]:
             yield f"S{station:03},{time},{lat:.4f},{lon:.4f},0,{ztd:.1f}"
 
 
-def probes(stations: int, days: int = 730) -> Iterator[str]:
+def probes(stations: int, days: int = 365) -> Iterator[str]:
     """Six-hourly moisture at three depths, under random storms."""
     yield "station,time,sm_5cm,sm_20cm,sm_50cm,precip"
     draw, times = random.Random(1), stamps(4 * days, 6)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import inputs
 import peers
-from timing import COMMAND, OUR_PYTHON, ROOT, command, program, python, self_timed, show
+from timing import COMMAND, OUR_PYTHON, ROOT, command, program, python, self_timed, show, warm_up
 
 OUR_SETUP = """
 import pandas as pd, xarray, terracast
@@ -63,7 +63,7 @@ JOBS = [
         "scikit-learn",
         peers.KRIGING,
     ),
-    Job("soil predict", {}, inputs.probes, (1, 3, 30), "stations", "statsforecast", peers.statsforecast(DEPTHS, 4, 28)),
+    Job("soil predict", {}, inputs.probes, (1, 2, 20), "stations", "statsforecast", peers.statsforecast(DEPTHS, 4, 28)),
     Job(
         "ozone evaluate",
         {"rule": "cn", "lat": "30", "known_weather": True},
@@ -83,7 +83,7 @@ JOBS = [
         "statsforecast",
         peers.statsforecast(["flow"], 7, 10),
     ),
-    Job("soil convert", {}, inputs.probes, (3, 30, 300), "stations", "pandas", peers.PANDAS),
+    Job("soil convert", {}, inputs.probes, (6, 60, 600), "stations", "pandas", peers.PANDAS),
 ]
 
 
@@ -116,9 +116,10 @@ def start_up() -> None:
     print("\nstart-up")
     show("terracast --version", program(COMMAND, "--version"))
     show("gmt --version", program("gmt", "--version"))
-    show("import terracast", program(OUR_PYTHON, "-c", "import terracast"))
-    for name in "pandas", "statsmodels.tsa.api", "verde", "lightgbm":
-        show(f"import {name}", program(sys.executable, "-c", f"import {name}"))
+    for name in "terracast", "pandas", "statsmodels.tsa.api", "verde", "lightgbm":
+        interpreter = OUR_PYTHON if name == "terracast" else sys.executable
+        warm_up(interpreter, f"import {name}", ROOT)
+        show(f"import {name}", program(interpreter, "-c", f"import {name}"))
 
 
 def main() -> None:

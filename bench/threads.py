@@ -14,7 +14,7 @@ JOBS = [
     (f"ztd evaluate --folds 5 {UNB3M}", inputs.delays(200)),
     (f"ztd evaluate --train 0.7 --leads 1h,24h {UNB3M}", inputs.delays(100, 2000)),
     (f"ztd predict -R 0/20/40/55 -I 0.05 --height 0 {UNB3M} -o {{folder}}/a.nc", inputs.delays(300, 48)),
-    ("soil evaluate", inputs.probes(15)),
+    ("soil evaluate", inputs.probes(25)),
     ("ozone evaluate --rule cn --lat 30 --leads 1d,2d,3d --known-weather", inputs.air(2000)),
 ]
 

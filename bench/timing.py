@@ -24,6 +24,7 @@ SETTINGS = {
     "NUMBA_NUM_THREADS": "1",
     "NIXTLA_NUMBA_CACHE": "1",
     "PYTHONPATH": str(ROOT / "build/python"),
+    "PYTHONDONTWRITEBYTECODE": "",  # Or the peers would be compiled anew at every import.
     "PYTHONPYCACHEPREFIX": str(ROOT / "build/pycache"),
 }
 
