@@ -115,6 +115,15 @@ Header match(std::string_view line, char separator, const Schema& schema, std::s
   return header;
 }
 
+bool has_words(std::string_view line) {
+  return std::ranges::any_of(line, [](char c) { return is_letter(c) || static_cast<unsigned char>(c) >= 0x80; });
+}
+
+/// Numbers alone, or a quoted text that runs on to the next line.
+bool is_plainly_data(std::string_view line, char separator) {
+  return has_words(line) ? !Cells().split(line, separator) : std::ranges::any_of(line, is_digit);
+}
+
 void check(const Header& header, const LineReader& lines) {
   const std::string place = fmt::format("{}:{}", lines.name(), lines.line_number() + header.lines_before + 1);
   if (header.width > most_columns) throw InputError("{}: more than the limit of {} columns", place, most_columns);
@@ -159,11 +168,8 @@ Header find_header(const LineReader& lines, const Schema& schema) {
   for (std::size_t i = 0; i < most_title_lines && !ahead.empty(); ++i) {
     const std::string_view line = ahead.substr(0, ahead.find('\n'));
     ahead.remove_prefix(std::min(line.size() + 1, ahead.size()));
-    if (std::ranges::none_of(line, [](char c) { return is_letter(c) || static_cast<unsigned char>(c) >= 0x80; })) {
-      if (best.absent.empty() && std::ranges::any_of(line, is_digit)) break;  // The data have begun.
-      continue;
-    }
-    if (best.absent.empty() && !Cells().split(line, best.separator)) break;  // A row's text runs over several lines.
+    if (best.absent.empty() && is_plainly_data(line, best.separator)) break;
+    if (!has_words(line)) continue;
     for (const char separator : {',', ';', '\t', '|', ' '}) {
       if (!line.contains(separator)) continue;
       Header candidate = match(line, separator, schema, lines.options().columns);
