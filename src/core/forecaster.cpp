@@ -14,9 +14,7 @@ class ForecastEach final : public Walk {
 
   void advance(SeriesView history, SeriesView known_future, std::span<Estimate> estimates) override {
     try {
-      const Matrix values = model_->forecast(history, known_future, static_cast<std::size_t>(leads_.back()));
-      for (std::size_t k = 0; k < leads_.size(); ++k)
-        estimates[k] = {values(static_cast<std::size_t>(leads_[k]) - 1, 0)};
+      pick_leads(model_->forecast(history, known_future, static_cast<std::size_t>(leads_.back())), leads_, estimates);
     } catch (const TooLittleHistory&) {
       std::ranges::fill(estimates, Estimate{});
     }
@@ -28,6 +26,16 @@ class ForecastEach final : public Walk {
 };
 
 }  // namespace
+
+void pick_leads(const Matrix& forecast, std::span<const int> leads, std::span<Estimate> estimates) {
+  const std::size_t variables = estimates.size() / leads.size();
+  if (forecast.cols() < variables)
+    throw InputError("the method forecasts only {} of {} variables", forecast.cols(), variables);
+  auto estimate = estimates.begin();
+  for (std::size_t variable = 0; variable < variables; ++variable) {
+    for (const int lead : leads) *estimate++ = {forecast(static_cast<std::size_t>(lead) - 1, variable)};
+  }
+}
 
 std::unique_ptr<Walk> Model::walk(std::vector<int> leads) const {
   return std::make_unique<ForecastEach>(*this, std::move(leads));

@@ -95,11 +95,12 @@ class StationBacktest {
            std::span<const double> observed) {
     Trial& test = tested.emplace_back(variant.name, variable);
     Trial& train = trained.emplace_back(variant.name, variable);
-    const std::size_t first = variant.method->searches ? trace.first : run_.training_rows();
-    for (std::size_t row = first; row < observed.size(); ++row) {
+    for (std::size_t i = 0; i < trace.cutoffs.size(); ++i) {
+      const auto row = static_cast<std::size_t>(trace.cutoffs[i].row);
+      if (row < run_.training_rows() && !variant.method->searches) continue;
       for (std::size_t k = 0; k < trace.leads.size(); ++k) {
         const std::size_t due = row + static_cast<std::size_t>(trace.leads[k]);
-        const std::size_t i = row - trace.first;
+
         if (due >= observed.size() || std::isnan(bands.value(i, k))) continue;
         const Prediction prediction{site_,         trace.leads[k],    record_->time(row), record_->time(due),
                                     observed[due], bands.value(i, k), bands.lo(i, k),     bands.hi(i, k)};

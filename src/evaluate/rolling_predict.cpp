@@ -15,7 +15,7 @@ namespace {
 /// The forecasts of a probe that is always `age` steps late: each cutoff takes those made that much earlier.
 Trace delayed(const Trace& trace, std::size_t age, const std::vector<int>& leads) {
   const Matrix blank(trace.value.rows(), leads.size(), missing);
-  Trace late{trace.first, leads, blank, blank};
+  Trace late{trace.cutoffs, leads, blank, blank};
   const std::size_t kept = blank.rows() - std::min(age, blank.rows());
   late.value.place(trace.value.view().row_range(0, kept), blank.rows() - kept);
   late.scale.place(trace.scale.view().row_range(0, kept), blank.rows() - kept);

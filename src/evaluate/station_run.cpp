@@ -142,7 +142,7 @@ std::optional<Trace> StationRun::total_of(std::span<const Trace* const> traces) 
     if (traces[target] == nullptr) return std::nullopt;
     const Trace& part = *traces[target];
     const Matrix zeros(part.value.rows(), part.value.cols());
-    if (!total) total = {part.first, part.leads, zeros, zeros};
+    if (!total) total = {part.cutoffs, part.leads, zeros, zeros};
     Matrix bounded = part.value;
     for (double& value : bounded.values()) value = std::clamp(value, record_->range.least, record_->range.most);
     add_scaled(total->value.values(), bounded.values(), weight);

@@ -34,6 +34,7 @@ IntervalCalibrator::IntervalCalibrator(std::int64_t lead, double level, ErrorDis
     : lead_(lead),
       level_(level),
       calibration_{.stride = stride, .memory = std::numeric_limits<std::int64_t>::max()},
+      keeps_signs_(true),
       errors_(std::move(errors)) {}
 
 std::span<const Issued> IntervalCalibrator::advance(std::int64_t now) {
@@ -47,7 +48,7 @@ std::span<const Issued> IntervalCalibrator::advance(std::int64_t now) {
   thread_local std::vector<double> errors;
   errors.clear();
   for (const Issued& forecast : due) {
-    if (counts(forecast)) errors.push_back(forecast.scaled_error());
+    if (counts(forecast)) errors.push_back(keeps_signs_ ? forecast.scaled_error() : std::abs(forecast.scaled_error()));
     restretch(forecast);
   }
   errors_.add(errors);
@@ -55,7 +56,7 @@ std::span<const Issued> IntervalCalibrator::advance(std::int64_t now) {
 }
 
 bool IntervalCalibrator::counts(const Issued& forecast) const {
-  return forecast.origin % calibration_.stride == 0 && !std::isnan(forecast.scaled_error());
+  return (forecast.origin - issued_.front().origin) % calibration_.stride == 0 && !std::isnan(forecast.scaled_error());
 }
 
 void IntervalCalibrator::restretch(const Issued& forecast) {

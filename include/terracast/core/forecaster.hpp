@@ -18,15 +18,19 @@ struct Estimate {
   double scale = 1;  ///< How large its error should be, relative to those from other cutoffs.
 };
 
-/// Follows a series' first variable from cutoff to cutoff. It may learn from how its earlier forecasts turned out.
+/// Follows a series from cutoff to cutoff. It may learn from how its earlier forecasts turned out.
 class Walk {
  public:
   virtual ~Walk() = default;
 
-  /// @param history   one row longer than at the last call.
-  /// @param estimates  receives one forecast for each of the walk's leads.
+  /// @param history    longer than at the last call; for a walk that learns, by one row.
+  /// @param estimates  receives the first variable's forecast at each of the walk's leads, and then those of any more.
   virtual void advance(SeriesView history, SeriesView known_future, std::span<Estimate> estimates) = 0;
 };
+
+/// Lays out the result of Model::forecast() as a walk gives it.
+/// @throws InputError if it has too few variables.
+void pick_leads(const Matrix& forecast, std::span<const int> leads, std::span<Estimate> estimates);
 
 /// What a fit chose.
 struct FitReport {

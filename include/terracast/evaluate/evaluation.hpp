@@ -6,7 +6,7 @@
 
 #include "terracast/core/series.hpp"
 #include "terracast/core/table.hpp"
-#include "terracast/evaluate/backtest.hpp"
+#include "terracast/evaluate/origins.hpp"
 
 namespace terracast {
 

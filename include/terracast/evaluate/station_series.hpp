@@ -7,7 +7,7 @@
 
 #include "terracast/core/archive.hpp"
 #include "terracast/core/options.hpp"
-#include "terracast/evaluate/trace.hpp"
+#include "terracast/evaluate/every_step.hpp"
 
 namespace terracast {
 

@@ -27,7 +27,8 @@ struct Calibration {
 
 /// A past forecast, and what came of it.
 struct Issued {
-  std::int64_t origin = 0;  ///< In steps.
+  std::int64_t origin = 0;    ///< In steps.
+  double estimate = missing;  ///< The method's own value.
   double centre = 0;
   double scale = 1;  ///< The size expected of its error.
   double observed = missing;
@@ -51,10 +52,11 @@ class IntervalCalibrator {
   /// The fewest verified errors from which an interval is given.
   static constexpr std::size_t fewest_errors = 10;
 
-  /// Remembers a span of time.
+  /// Remembers a span of time, and only the sizes of the errors: for half_width().
   /// @param lead  the steps from an origin until its outcome is known.
   IntervalCalibrator(std::int64_t lead, double level, const Calibration& calibration);
-  /// Remembers a number of errors, across any gap, and starts from those given.
+  /// Remembers a number of errors, across any gap, and starts from those given: for margins().
+  /// @param stride  only the origins a multiple of this after the first count.
   IntervalCalibrator(std::int64_t lead, double level, ErrorDistribution errors, std::int64_t stride = 1);
 
   /// Origins must rise.
@@ -66,7 +68,7 @@ class IntervalCalibrator {
   /// The scaled errors that count now.
   [[nodiscard]] const ErrorDistribution& errors() const { return errors_; }
 
-  /// For errors that were held as sizes: their conformal quantile, of rank (n + 1) level; NaN if too few are known.
+  /// The conformal quantile of the errors' sizes, of rank (n + 1) level; NaN if too few are known.
   /// Overlapping forecasts err together, so it is widened by the ratio of Student's t to the normal value, with one
   /// degree of freedom per forecast that does not overlap.
   [[nodiscard]] double half_width() const;
@@ -84,6 +86,7 @@ class IntervalCalibrator {
   std::int64_t lead_;
   double level_;
   Calibration calibration_;
+  bool keeps_signs_ = false;
   ErrorDistribution errors_;
   std::vector<Issued> issued_;
   std::size_t forgotten_ = 0;  ///< Of `issued_`, these first are too old, and those from `verified_` on not yet due.

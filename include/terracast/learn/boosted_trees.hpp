@@ -34,6 +34,7 @@ class BoostedTrees {
   /// From text(). @throws InputError if it does not describe trees.
   explicit BoostedTrees(std::string text);
 
+  [[nodiscard]] std::size_t inputs() const { return gains_.size(); }
   [[nodiscard]] double predict(std::span<const double> row) const;
   [[nodiscard]] std::vector<double> predict(MatrixView inputs) const;
   /// For each input, the fall in the loss summed over the splits on it.

@@ -14,6 +14,7 @@ struct Ridge {
   double penalty = 0;                  ///< The one that was used.
   double held_out_variance = missing;  ///< The mean squared leave-one-out error; it is not saved.
 
+  [[nodiscard]] std::size_t inputs() const { return coefficients.size(); }
   [[nodiscard]] double predict(std::span<const double> row) const;
   [[nodiscard]] std::vector<double> predict(MatrixView inputs) const;
 };

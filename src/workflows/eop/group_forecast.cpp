@@ -125,7 +125,11 @@ std::vector<Forecast> GroupForecast::by(const Method& method, const Run& run) co
   // A later issue can have an earlier last observation, and a backtest takes its cutoffs in order.
   const auto in_order = [](const Start& a, const Start& b) { return a.last_observed <= b.last_observed; };
   for (const auto starts : starts_ | std::views::chunk_by(in_order)) {
-    BacktestPlan plan{.origins = {}, .level = run.level, .calibration = calibration, .threads = run.threads};
+    BacktestPlan plan{.origins = {},
+                      .level = run.level,
+                      .calibration = calibration,
+                      .threads = run.threads,
+                      .inputs = series.names.size() - series_.names.size()};
     for (const Start& start : starts) {
       plan.origins.push_back(origin(start, method, run));
       plan.steps = std::max(

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "occasions.hpp"
-#include "terracast/evaluate/backtest.hpp"
+#include "terracast/evaluate/origins.hpp"
 #include "terracast/workflows/eop/eop.hpp"
 
 namespace terracast::eop {

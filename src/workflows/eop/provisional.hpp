@@ -1,6 +1,6 @@
 #pragma once
 
-#include "terracast/evaluate/backtest.hpp"
+#include "terracast/evaluate/origins.hpp"
 #include "terracast/workflows/eop/orientation.hpp"
 
 namespace terracast::eop {

@@ -10,21 +10,7 @@ void add_latest(Row& row, const Known& known) {
   row.push_back(std::isnan(ozone) ? known.ozone_over(last, last + 1).mean() : ozone);
 }
 
-class Line final : public Regressor {
- public:
-  explicit Line(Ridge ridge = {}) : ridge_(std::move(ridge)) {}
-
-  [[nodiscard]] std::vector<double> predict(MatrixView inputs, const Outcomes& /*outcomes*/,
-                                            int /*threads*/) const override {
-    return ridge_.predict(inputs);
-  }
-  void store(Archive& archive, std::size_t inputs) override {
-    archive("ridge", ridge_).require(ridge_.coefficients.size() == inputs);
-  }
-
- private:
-  Ridge ridge_;
-};
+using Line = Fixed<Ridge>;
 
 std::shared_ptr<Regressor> fit_line(MatrixView inputs, std::span<const double> targets, const Settings& /*settings*/) {
   return std::make_shared<Line>(fit_ridge(inputs, targets, {1, 10, 100}));

@@ -1,5 +1,7 @@
 #include "cases.hpp"
 
+#include <utility>
+
 #include "learner.hpp"
 #include "terracast/core/linalg.hpp"
 
@@ -24,11 +26,18 @@ std::vector<double> Cases::observed() const {
   return values;
 }
 
+std::vector<Cutoff> Cases::settled_cutoffs() const {
+  std::vector<Cutoff> settled;
+  for (const std::size_t cutoff : cutoffs)
+    settled.push_back({static_cast<Day>(cutoff), static_cast<Day>(cutoff) - static_cast<Day>(record->delay)});
+  return settled;
+}
+
 std::vector<std::size_t> Cases::outcomes_known() const {
   std::vector<std::size_t> counts;
   std::size_t count = 0;
-  for (const std::size_t cutoff : cutoffs) {
-    while (cutoffs[count] + wait() <= cutoff) ++count;
+  for (const Cutoff& cutoff : settled_cutoffs()) {
+    while (std::cmp_less_equal(cutoffs[count] + lead, cutoff.settled)) ++count;
     counts.push_back(count);
   }
   return counts;

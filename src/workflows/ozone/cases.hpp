@@ -1,6 +1,7 @@
 #pragma once
 
 #include "known.hpp"
+#include "terracast/evaluate/backtest.hpp"
 #include "terracast/workflows/ozone/model.hpp"
 
 namespace terracast::ozone {
@@ -15,8 +16,8 @@ struct Cases {
 
   /// Where no forecast of the weather reaches the day, though the outlook has fields, observed weather stands in.
   [[nodiscard]] Known known(std::size_t cutoff) const { return {*record, *outlook, cutoff, lead, smooth}; }
-  /// The days from a cutoff to the first cutoff that knows its outcome.
-  [[nodiscard]] std::size_t wait() const { return lead + record->delay; }
+  /// Each with the last day whose ozone was final by then.
+  [[nodiscard]] std::vector<Cutoff> settled_cutoffs() const;
   /// One row per cutoff.
   [[nodiscard]] Matrix inputs(const Learner& learner) const;
   /// Missing past the record's end.

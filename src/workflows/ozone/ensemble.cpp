@@ -67,8 +67,8 @@ class Ensemble final : public Regressor {
 
   void store(Archive& archive, std::size_t inputs) override {
     archive("ensemble", *this);
-    archive.require(ridge_.coefficients.size() == inputs && trees_.gains().size() == inputs &&
-                    stretch_.size() == inputs && process_.sites().cols() == inputs);
+    archive.require(ridge_.inputs() == inputs && trees_.inputs() == inputs && stretch_.size() == inputs &&
+                    process_.sites().cols() == inputs);
   }
 
   void store(Archive& archive) {

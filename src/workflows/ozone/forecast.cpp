@@ -2,9 +2,11 @@
 
 #include "forecast.hpp"
 
+#include <numeric>
+
 #include "member.hpp"
 #include "terracast/core/parallel.hpp"
-#include "terracast/forecast/interval_calibrator.hpp"
+#include "terracast/evaluate/backtest.hpp"
 #include "terracast/stats/summary.hpp"
 
 namespace terracast::ozone {
@@ -13,59 +15,54 @@ namespace {
 constexpr double least_scale = 0.01;
 
 /// Gives each forecast the centre and scale that the errors verified so far suggest, all as square roots of ozone.
-class Issuer {
+class RootRule final : public IntervalRule {
  public:
-  Issuer(const LeadModel& model, const ErrorState& state, const Cases& cases, double level)
-      : adapts_(model.members.front().learner->adapts),
+  RootRule(const LeadModel& model, const ErrorState& state, const ForecastPlan& plan)
+      : IntervalRule({static_cast<std::int64_t>(model.lead), plan.level, state.errors}),
+        adapts_(model.members.front().learner->adapts),
+        root_limit_(root(plan.limit)),
         bias_(state.bias),
-        scale_(state.scale),
-        calibrator_(static_cast<std::int64_t>(cases.wait()), level, state.errors) {}
+        scale_(state.scale) {}
 
-  /// Cutoffs must rise. `observed` is held back until it is due.
-  Issued issue(std::size_t cutoff, double raw, double observed) {
-    learn_until(static_cast<std::int64_t>(cutoff));
-    corrections_.push_back(adapts_ ? bias_ / 2 : 0);
-    const Issued issued{static_cast<std::int64_t>(cutoff), root(raw) + corrections_.back(), scale_, root(observed)};
-    calibrator_.hold(issued);
-    return issued;
-  }
-
-  [[nodiscard]] DayForecast forecast(const Issued& issued, double raw, double limit) const {
-    const auto ozone = [&](double error) { return std::pow(std::max(issued.centre + issued.scale * error, 0.0), 2); };
-    const ErrorDistribution& errors = calibrator_.errors();
-    double value = std::max(raw, 0.0);
+  Band issue(Issued& forecast, double /*latest*/) override {
+    forecast.centre = root(forecast.estimate) + (adapts_ ? bias_ / 2 : 0);
+    forecast.scale = scale_;
+    const auto ozone = [&](double error) { return std::pow(std::max(forecast.centre + scale_ * error, 0.0), 2); };
+    const ErrorDistribution& errors = calibrator().errors();
+    double value = std::max(forecast.estimate, 0.0);
     if (adapts_) {
       // The mean of the distribution, less the errors' own mean: that is old bias, and the centre has the new.
       const double old_bias = mean(errors.sorted());
-      Tally outcomes;
-      for (const double error : errors.sorted()) outcomes.add(ozone(error - old_bias));
-      value = outcomes.mean();
+      value = std::transform_reduce(errors.sorted().begin(), errors.sorted().end(), 0.0, std::plus{},
+                                    [&](double error) { return ozone(error - old_bias); }) /
+              static_cast<double>(errors.size());
     }
-    const Margins margins = calibrator_.margins();
-    return {static_cast<std::size_t>(issued.origin), value, std::min(ozone(-margins.down), value),
-            std::max(ozone(margins.up), value), 1 - errors.share_below((root(limit) - issued.centre) / issued.scale)};
+    const Margins margins = calibrator().margins();
+    return {value, std::min(ozone(-margins.down), value), std::max(ozone(margins.up), value),
+            1 - errors.share_below((root_limit_ - forecast.centre) / scale_)};
   }
 
-  void learn_until(std::int64_t cutoff) {
-    for (const Issued& verified : calibrator_.advance(cutoff)) {
-      const double correction = corrections_[verified_++];
-      const double error = verified.observed - verified.centre;
-      if (std::isnan(error)) continue;
-      bias_ += 0.05 * (error + correction - bias_);
-      scale_ = std::max(scale_ + 0.03 * (std::abs(error) - scale_), least_scale);
-    }
-  }
-
-  [[nodiscard]] ErrorState state() const { return {bias_, scale_, calibrator_.errors()}; }
+  [[nodiscard]] ErrorState state() const { return {bias_, scale_, calibrator().errors()}; }
 
  private:
+  void learn(const Issued& verified) override {
+    const double error = verified.observed - verified.centre;
+    if (std::isnan(error)) return;
+    bias_ += 0.05 * (verified.observed - root(verified.estimate) - bias_);
+    scale_ = std::max(scale_ + 0.03 * (std::abs(error) - scale_), least_scale);
+  }
+
   bool adapts_;
+  double root_limit_;
   double bias_;
   double scale_;
-  IntervalCalibrator calibrator_;
-  std::vector<double> corrections_;  ///< Of each forecast so far.
-  std::size_t verified_ = 0;
 };
+
+std::vector<Band> bands_of(const Cases& cases, std::span<const double> raw, RootRule& rule) {
+  std::vector<double> roots = cases.record->ozone;
+  std::ranges::transform(roots, roots.begin(), root);
+  return replay({cases.settled_cutoffs(), {static_cast<int>(cases.lead)}, Matrix(MatrixView(raw))}, 0, roots, rule);
+}
 
 }  // namespace
 
@@ -74,10 +71,10 @@ ErrorState errors_after(const LeadModel& model, const Cases& cases, std::span<co
   Tally first_errors;
   for (std::size_t i = 0; i < std::min(raw.size(), 30UZ); ++i)
     first_errors.add(std::abs(root(observed[i]) - root(raw[i])));
-  Issuer issuer(model, {.scale = std::max(first_errors.mean(), least_scale)}, cases, missing);
-  for (std::size_t i = 0; i < raw.size(); ++i) issuer.issue(cases.cutoffs[i], raw[i], observed[i]);
-  issuer.learn_until(static_cast<std::int64_t>(cases.cutoffs.back() + cases.wait()));
-  return issuer.state();
+  RootRule rule(model, {.scale = std::max(first_errors.mean(), least_scale)}, {});
+  bands_of(cases, raw, rule);
+  rule.learn_until(static_cast<std::int64_t>(cases.cutoffs.back() + cases.lead));
+  return rule.state();
 }
 
 std::vector<DayForecast> forecast(const Fitted& fitted, const LeadModel& model, const Record& record,
@@ -92,13 +89,11 @@ std::vector<DayForecast> forecast(const Fitted& fitted, const LeadModel& model, 
     const Member& member = model.members[i];
     members.place(MatrixView(predict_with(member, cases, cases.inputs(*member.learner), plan.threads)), 0, i);
   });
-  const std::vector<double> raw = model.stack.predict(members);
-  const std::vector<double> observed = cases.observed();
-  Issuer issuer(model, model.errors, cases, plan.level);
+  RootRule rule(model, model.errors, plan);
   std::vector<DayForecast> forecasts;
-  for (std::size_t row = 0; row < raw.size(); ++row) {
-    const Issued issued = issuer.issue(cases.cutoffs[row], raw[row], observed[row]);
-    DayForecast& day = forecasts.emplace_back(issuer.forecast(issued, raw[row], plan.limit));
+  for (const auto [value, lo, hi, p_exceed] : bands_of(cases, model.stack.predict(members), rule)) {
+    const std::size_t row = forecasts.size();
+    DayForecast& day = forecasts.emplace_back(cases.cutoffs[row], value, lo, hi, p_exceed);
     for (std::size_t i = 0; i < members.cols(); ++i) day.members.push_back(members(row, i));
     day.weather_was_observed = outlook.fields.any() && !cases.known(day.cutoff).has_forecast();
   }

@@ -44,6 +44,24 @@ class Regressor {
   virtual void store(Archive& archive, std::size_t inputs) = 0;
 };
 
+/// A Ridge or BoostedTrees as a regressor.
+template <class Fit>
+class Fixed final : public Regressor {
+ public:
+  explicit Fixed(Fit fit = {}) : fit_(std::move(fit)) {}
+
+  [[nodiscard]] std::vector<double> predict(MatrixView inputs, const Outcomes& /*outcomes*/,
+                                            int /*threads*/) const override {
+    return fit_.predict(inputs);
+  }
+  void store(Archive& archive, std::size_t inputs) override {
+    archive(std::same_as<Fit, Ridge> ? "ridge" : "trees", fit_).require(fit_.inputs() == inputs);
+  }
+
+ private:
+  Fit fit_;
+};
+
 struct Learner {
   std::string_view name;
   /// Appends one case's inputs. A saved model reads those that it was fitted on, so new ones go last.

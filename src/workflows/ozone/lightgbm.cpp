@@ -6,21 +6,7 @@
 namespace terracast::ozone {
 namespace {
 
-class Trees final : public Regressor {
- public:
-  explicit Trees(BoostedTrees trees = {}) : trees_(std::move(trees)) {}
-
-  [[nodiscard]] std::vector<double> predict(MatrixView inputs, const Outcomes& /*outcomes*/,
-                                            int /*threads*/) const override {
-    return trees_.predict(inputs);
-  }
-  void store(Archive& archive, std::size_t inputs) override {
-    archive("trees", trees_).require(trees_.gains().size() == inputs);
-  }
-
- private:
-  BoostedTrees trees_;
-};
+using Trees = Fixed<BoostedTrees>;
 
 TreeOptions options_of(const Settings& settings) {
   TreeOptions options{.row_share = 0.8, .column_share = 0.8};

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "background.hpp"
 #include "terracast/core/parallel.hpp"
@@ -91,27 +92,26 @@ class Run {
   [[nodiscard]] SeriesView series() const { return residuals_; }
 
   /// Forecasts of the total delay from every step from `first_cutoff` on, fitted on the steps before `end`.
-  [[nodiscard]] std::vector<Forecast> forecasts(Time first_cutoff, Time end, int steps) const {
+  [[nodiscard]] std::vector<Forecast> forecasts(Time first_cutoff, Time end, const std::vector<int>& leads) const {
     const Duration step = residuals_.step;
     // Past origins are an hour apart, or one step if that is longer.
     BacktestPlan plan{
         .origins = {},
-        .steps = static_cast<std::size_t>(steps),
+        .steps = static_cast<std::size_t>(std::ranges::max(leads)),
         .train_end = std::min(end - Duration{1}, first_cutoff),
         .level = level_,
         .calibration = {std::max<std::int64_t>(1, std::chrono::hours{1} / step), calibration_days * one_day / step},
         .allow_missing = true,
-        .threads = threads_};
+        .threads = threads_,
+        .leads = leads};
     for (std::size_t row = 0; row < series().size(); ++row) {
       if (series().time(row) >= first_cutoff) plan.origins.push_back({series().time(row)});
     }
     std::vector<Forecast> result = backtest(*method_->ahead(), residuals_, plan);
     parallel_for(result.size(), threads_, [&](std::size_t i) {
       Forecast& forecast = result[i];
-      std::vector<Time> times(plan.steps);
-      for (std::size_t row = 0; row < times.size(); ++row) {
-        times[row] = forecast.cutoff + static_cast<int>(row + 1) * step;
-      }
+      std::vector<Time> times;
+      for (const int lead : leads) times.push_back(forecast.cutoff + lead * step);
       for (std::size_t s = 0; s < group_->records.size(); ++s) {
         add_scaled(forecast.value.col(s), total_delays(climatology_.get(), group_->records[s].location, times));
       }
@@ -141,9 +141,10 @@ void add_predictions(Trial& trial, const Group& group, std::span<const Forecast>
   for (std::size_t s = 0; s < group.records.size(); ++s) {
     for (const Forecast& forecast : forecasts) {
       if (std::isnan(reading_at(group.records[s], forecast.cutoff))) continue;
-      for (const int lead : leads) {
-        const double value = forecast.value(static_cast<std::size_t>(lead) - 1, s);
-        const double half_width = forecast.half_width(static_cast<std::size_t>(lead) - 1, s);
+      for (std::size_t row = 0; row < leads.size(); ++row) {
+        const int lead = leads[row];
+        const double value = forecast.value(row, s);
+        const double half_width = forecast.half_width(row, s);
         const Time time = forecast.cutoff + lead * step;
         if (std::isnan(half_width)) continue;
         trial.predictions.push_back({static_cast<std::uint32_t>(group.stations[s]), lead, forecast.cutoff, time,
@@ -191,11 +192,12 @@ Table predict_ahead(const std::vector<Record>& records, Duration horizon, const 
   const Duration step = step_of(options.common);
   const int steps = steps_in(horizon, step, "--horizon");
   const Time end = training_end(records, options.common);
+  const std::vector whole_day(std::from_range, std::views::iota(1, static_cast<int>(one_day / step) + 1));
   TableBuilder table;
   std::vector<std::string> left_out;
   for (const Group& group : groups_of(records, step, context)) {
     const Run run(group, named(methods(), options.method), gpt3, options.common, context);
-    const Forecast forecast = run.forecasts(run.series().end(), end, static_cast<int>(one_day / step)).front();
+    const Forecast forecast = run.forecasts(run.series().end(), end, whole_day).front();
     context.notice("forecasting from {}", format_timestamp(forecast.cutoff));
     for (std::size_t s = 0; s < group.records.size(); ++s) {
       if (!add_rows(table, group.records[s], forecast, s, step, steps)) {
@@ -227,8 +229,7 @@ Results evaluate_ahead(const std::vector<Record>& records, const Gpt3Source& gpt
        methods_to_evaluate(methods(), options.methods, layout.baseline, false, &Method::look_ahead)) {
     Trial& trial = evaluation.trials.emplace_back(std::string(method->name), "ztd");
     for (const Group& group : groups) {
-      add_predictions(trial, group,
-                      Run(group, *method, gpt3, common, context).forecasts(end, end, std::ranges::max(layout.leads)),
+      add_predictions(trial, group, Run(group, *method, gpt3, common, context).forecasts(end, end, layout.leads),
                       layout.leads, step);
     }
   }

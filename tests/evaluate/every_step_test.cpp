@@ -1,4 +1,4 @@
-#include "terracast/evaluate/trace.hpp"
+#include "terracast/evaluate/every_step.hpp"
 
 #include "support.hpp"
 #include "terracast/core/random.hpp"

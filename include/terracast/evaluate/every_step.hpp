@@ -5,23 +5,15 @@
 #include <span>
 #include <vector>
 
-#include "terracast/core/forecaster.hpp"
+#include "terracast/evaluate/backtest.hpp"
 
-/// Backtests of a model that is fitted once and then walks through every later cutoff.
+/// The backtest of a model that is fitted once and then walks through every later cutoff.
 namespace terracast {
-
-/// The forecasts of one variable from consecutive cutoffs: one row per cutoff, one column per lead.
-struct Trace {
-  std::size_t first = 0;  ///< The series' row at the first cutoff.
-  std::vector<int> leads;
-  Matrix value;
-  Matrix scale;
-};
 
 /// Gives the forecasts of other quantities that had been issued by a cutoff.
 using KnownFuture = std::function<Series(Time cutoff)>;
 
-/// Walks from row `first` to the end of the series. `known_future` may be empty.
+/// Of the first variable, from row `first` to the end of the series. `known_future` may be empty.
 [[nodiscard]] Trace trace_of(const Model& model, SeriesView series, std::size_t first, std::vector<int> leads,
                              const KnownFuture& known_future);
 
