@@ -16,7 +16,6 @@ add_compile_options(-fno-math-errno -fno-trapping-math $<$<CXX_COMPILER_ID:GNU>:
 list(PREPEND CMAKE_PREFIX_PATH "$ENV{CONDA_PREFIX}")
 find_package(CLI11 REQUIRED)
 find_package(CURL REQUIRED)
-find_package(Eigen3 REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)
 find_package(Iconv REQUIRED)
@@ -29,6 +28,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(Python REQUIRED COMPONENTS Interpreter)
 find_package(Torch REQUIRED)
+find_package(xsimd REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(zlib-ng REQUIRED)
 find_library(LIGHTGBM_LIBRARY _lightgbm REQUIRED)
@@ -57,9 +57,9 @@ target_include_directories(terracast PUBLIC include)
 target_link_libraries(
   terracast
   PUBLIC fmt::fmt
-  PRIVATE ${CMAKE_DL_LIBS} Eigen3::Eigen FastFloat::fast_float Iconv::Iconv ${LIGHTGBM_LIBRARY} nanoflann::nanoflann
+  PRIVATE ${CMAKE_DL_LIBS} FastFloat::fast_float Iconv::Iconv ${LIGHTGBM_LIBRARY} nanoflann::nanoflann
           nlohmann_json::nlohmann_json NLopt::nlopt ${OpenBLAS_LIBRARIES} OpenMP::OpenMP_CXX OpenSSL::Crypto
-          ZLIB::ZLIB $<LINK_ONLY:zlib-ng::zlib>)
+          $<COMPILE_ONLY:xsimd> ZLIB::ZLIB $<LINK_ONLY:zlib-ng::zlib>)
 set_property(SOURCE src/io/line_reader.cpp PROPERTY COMPILE_DEFINITIONS WITH_GZFILEOP)
 # These two are loaded on first use, since they would add half to the time that a start takes.
 target_link_libraries(terracast PRIVATE $<COMPILE_ONLY:CURL::libcurl> $<COMPILE_ONLY:netCDF::netcdf>)

@@ -10,7 +10,6 @@ dependencies:
   - ccache=4.*
   - binutils # otherwise CMake takes ar and ranlib from the host
   # Numerics
-  - eigen=5.0 # for its FFT
   - openblas=0.3.*=openmp*
   - libblas=*=*openblas
   - llvm-openmp # the one OpenMP runtime: LibTorch requires it
@@ -28,6 +27,7 @@ dependencies:
   - zlib=1.* # writes it: zlib-ng gives up at a short write, and so cannot name the cause
   - libiconv=1.*
   - fast_float=8.*
+  - xsimd=14.*
   - nlohmann_json=3.12
   - astropy-iers-data # IERS C04, finals2000A and leap seconds
   # Command line

@@ -24,7 +24,6 @@ requirements:
     - scikit-build-core 1.*
     - numpy 2.*
     - pandas
-    - eigen 5.0.*
     - openblas 0.3.* openmp*
     - libblas * *openblas
     - llvm-openmp
@@ -40,6 +39,7 @@ requirements:
     - zlib 1.*
     - libiconv 1.*
     - fast_float 8.*
+    - xsimd 14.*
     - nlohmann_json 3.12.*
     - cli11 2.*
     - fmt 12.*

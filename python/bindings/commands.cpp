@@ -82,8 +82,8 @@ nb::dict to_dict(Outcome outcome) {
 
 /// Values are bytes, since file names need not be UTF-8. Notices are added even if the run then fails.
 nb::dict run(std::string_view workflow, std::string_view name,
-             const std::map<std::string, std::vector<nb::bytes>>& settings, bool write, bool with_rows,
-             std::pair<std::size_t, std::size_t> part, nb::list notices) {
+             const std::map<std::string, std::vector<nb::bytes>>& settings, const nb::bytes& folder, bool write,
+             bool with_rows, std::pair<std::size_t, std::size_t> part, nb::list notices) {
   const std::unique_ptr<Command> command = make(workflow, name);
   for (const OptionSet set = command->options(); const Option& option : set.all()) {
     if (!settings.contains(option.name)) continue;
@@ -91,6 +91,7 @@ nb::dict run(std::string_view workflow, std::string_view name,
     for (const nb::bytes& value : settings.at(option.name)) texts.emplace_back(value.c_str(), value.size());
     option.set(texts);
   }
+  command->set_scratch_folder({folder.c_str(), folder.size()});
   command->set_part({part.first, part.second});
   command->on_notice([&notices](const std::string& text) {
     const nb::gil_scoped_acquire lock;
@@ -116,7 +117,8 @@ void bind_commands(nb::module_& module) {
   module.def("version", version);
   module.def("catalogue", catalogue);
   module.def("options", options_of, "workflow"_a, "name"_a);
-  module.def("run", run, "workflow"_a, "name"_a, "settings"_a, "write"_a, "with_rows"_a, "part"_a, "notices"_a);
+  module.def("run", run, "workflow"_a, "name"_a, "settings"_a, "folder"_a, "write"_a, "with_rows"_a, "part"_a,
+             "notices"_a);
 }
 
 }  // namespace terracast::python

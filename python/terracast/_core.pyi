@@ -24,6 +24,7 @@ def run(
     workflow: str,
     name: str,
     settings: Mapping[str, Sequence[bytes]],
+    folder: bytes,
     write: bool,
     with_rows: bool,
     part: tuple[int, int],

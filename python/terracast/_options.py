@@ -111,12 +111,9 @@ class Arguments:
             return os.path.expanduser(spell(value))
         return str(path)
 
-    def without_folder(self, text: str) -> str:
-        return text.replace(f"{self._folder}/", "")
-
     def reword(self, message: str) -> str:
         """A message of the command, with keywords for its flags and positions in a DataFrame for lines."""
         line = re.escape(str(self._folder)) + r"/((?!model\b)[\w\[\]]+):(\d+)"
         message = re.sub(line, lambda m: f"{m[1]}, row {int(m[2]) - 2}" if m[2] != "1" else m[1], message)
         flag = r"(?<![\w/.'-])(--?[A-Za-z][a-z\d-]*|[A-Z]{3,}(?= is required))(?![\w/])"
-        return re.sub(flag, lambda m: self._keywords.get(m[0], m[0]), self.without_folder(message))
+        return re.sub(flag, lambda m: self._keywords.get(m[0], m[0]), message.replace(f"{self._folder}/", ""))

@@ -54,20 +54,30 @@ def _run(call: Call) -> Outcome:
 
         notices: list[str] = []
         try:
-            fields = _core.run(call.workflow, call.name, arguments.settings, write, call.with_rows, call.part, notices)
+            fields = _core.run(
+                call.workflow,
+                call.name,
+                arguments.settings,
+                os.fsencode(folder),
+                write,
+                call.with_rows,
+                call.part,
+                notices,
+            )
         except InputError as error:
             outcome = Outcome(error=InputError(arguments.reword(str(error))))
         else:
-            outcome = _outcome(fields, arguments.without_folder(fields["provenance"]))
+            outcome = _outcome(fields)
             if call.name == "fit":
                 outcome.answer = Model.load(os.fsdecode(arguments.settings["output"][0]))
             if call.keywords.get("report") is True:
-                outcome.html = arguments.without_folder(keywords["report"].read_text("utf-8"))
+                outcome.html = keywords["report"].read_text("utf-8")
         outcome.notices = [arguments.reword(notice) for notice in notices]
         return outcome
 
 
-def _outcome(fields: dict[str, Any], provenance: str) -> Outcome:
+def _outcome(fields: dict[str, Any]) -> Outcome:
+    provenance = fields["provenance"]
     answer: Any
     if "table" in fields:
         answer = Table.of(fields["table"])

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <boost/algorithm/string/erase.hpp>
 #include <filesystem>
 
 #include "json_output.hpp"
@@ -121,7 +122,7 @@ Result Command::run() {
   check_with_suggestions(options());
   check_report_path();
   context_.on_notice = [this](const std::string& text) {
-    notices_.push_back(text);
+    notices_.push_back(without_scratch_folder(text));
     if (listener_ && !quiet_) listener_(text);
   };
   context_.on_progress = quiet_ ? nullptr : progress_;
@@ -159,13 +160,19 @@ void Command::execute(bool aligned) {
   sidecar.commit();
 }
 
+std::string Command::without_scratch_folder(const std::string& text) const {
+  return boost::erase_all_copy(text, scratch_prefix_);
+}
+
 Provenance Command::provenance() {
   Provenance record{.version = std::string(version())};
   for (const OptionSet set = options(); const Option& option : set.all()) {
-    if (auto values = option.values(); !values.empty())
-      record.settings.emplace_back(option.name, std::move(values), option.is_list);
+    std::vector<std::string> values = option.values();
+    for (std::string& value : values) value = without_scratch_folder(value);
+    if (!values.empty()) record.settings.emplace_back(option.name, std::move(values), option.is_list);
   }
-  for (const Input& input : inputs_read_) record.inputs.emplace_back(input.path, input.checksum.hex());
+  for (const Input& input : inputs_read_)
+    record.inputs.emplace_back(without_scratch_folder(input.path), input.checksum.hex());
   return record;
 }
 

@@ -67,7 +67,8 @@ void add_origin(report::Page& page, Command& command, std::vector<std::string> n
     if (!is_recorded(setting.name)) continue;
     settings.row().text("setting", setting.name).text("value", fmt::to_string(fmt::join(setting.values, ", ")));
   }
-  page.origin = {command_line(command), provenance.version, std::move(notices), inputs.finish(), settings.finish()};
+  page.origin = {command.without_scratch_folder(command_line(command)), provenance.version, std::move(notices),
+                 inputs.finish(), settings.finish()};
 
   if (std::ranges::any_of(provenance.settings, [](const Provenance::Setting& setting) {
         return setting.name == "known_weather" && setting.values.front() == "true";

@@ -132,34 +132,29 @@ std::optional<Duration> utc_offset(Scanner& in) {
 }
 
 /// `2024-01-02`, or that with `T03:04` or `T03:04:05` and perhaps `Z`: the spelling of nearly every large file, read
-/// quickly.
-std::optional<Time> usual_spelling(std::string_view text) {
+/// quickly. Anything else gives `no_time`, since passing an optional on would take as long as the reading.
+Time usual_spelling(std::string_view text) {
   if (text.size() > 16 && text.back() == 'Z') text.remove_suffix(1);
   const bool has_seconds = text.size() == 19;
   const bool has_clock = has_seconds || text.size() == 16;
-  if ((text.size() != 10 && !has_clock) || text[4] != '-' || text[7] != '-') return std::nullopt;
+  if ((text.size() != 10 && !has_clock) || text[4] != '-' || text[7] != '-') return no_time;
   bool digits = true;
   const auto two = [&](std::size_t at) {
     digits = digits && is_digit(text[at]) && is_digit(text[at + 1]);
     return (text[at] - '0') * 10 + (text[at + 1] - '0');
   };
-  const int year = two(0) * 100 + two(2);
-  const auto date = std::chrono::year{year} / two(5) / two(8);  // As from_date(), but inlined.
-  if (!digits || !date.ok() || year < first_year || year > last_year) return std::nullopt;
-  const Time day = std::chrono::sys_days{date};
+  const Time day = from_date(two(0) * 100 + two(2), two(5), two(8)).value_or(no_time);
+  if (!digits || day == no_time) return no_time;
   if (!has_clock) return day;
   const int hour = two(11);
   const int minute = two(14);
   const int second = has_seconds ? two(17) : 0;
   const bool marks = (text[10] == 'T' || text[10] == ' ') && text[13] == ':' && (!has_seconds || text[16] == ':');
-  if (!digits || !marks || hour > 23 || minute > 59 || second > 59) return std::nullopt;
+  if (!digits || !marks || hour > 23 || minute > 59 || second > 59) return no_time;
   return day + Duration{hour * 3600 + minute * 60 + second};
 }
 
-}  // namespace
-
-std::optional<Time> parse_time(std::string_view text, DateOrder order) {
-  if (const auto time = usual_spelling(text)) return time;
+std::optional<Time> any_spelling(std::string_view text, DateOrder order) {
   text = trim(text);
   if (text.size() > 4 && text[4] == '.' && parse_number(text)) return std::nullopt;  // 2024.031 may be a decimal year.
   Scanner in(text);
@@ -173,6 +168,13 @@ std::optional<Time> parse_time(std::string_view text, DateOrder order) {
   if (!clock || !offset) return std::nullopt;
   const Time time = *day + *clock - *offset;
   return from_mjd(std::floor(to_mjd(time))) ? std::optional(time) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Time> parse_time(std::string_view text, DateOrder order) {
+  if (const Time time = usual_spelling(text); time != no_time) return time;
+  return any_spelling(text, order);
 }
 
 }  // namespace terracast

@@ -16,8 +16,6 @@ Duration commonest(const Counts& counts) {
   return std::ranges::max_element(counts, {}, &Counts::value_type::second)->first;
 }
 
-Duration phase_of(Time time, Duration step) { return (time.time_since_epoch() % step + step) % step; }
-
 void fill(std::span<double> out, Resampled::By by, const Numbers& values, const Times& times, Time start,
           Duration step) {
   std::size_t count = 0;

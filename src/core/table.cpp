@@ -19,12 +19,14 @@ const Cells& cells_named(const Table& table, std::string_view name, std::string_
   return *cells;
 }
 
-template <class Cells>
-Cells pick(const Cells& cells, std::span<const std::size_t> rows) {
-  Cells picked;
-  for (const std::size_t row : rows) picked.push_back(cells[row]);
+template <class Cell>
+std::vector<Cell> pick(const std::vector<Cell>& cells, std::span<const std::size_t> rows) {
+  std::vector<Cell> picked(rows.size());
+  std::ranges::transform(rows, picked.begin(), [&](std::size_t row) { return cells[row]; });
   return picked;
 }
+
+Texts pick(const Texts& cells, std::span<const std::size_t> rows) { return cells.select(rows); }
 
 template <class Cells>
 void append(Cells& cells, const Cells& more) {
@@ -57,6 +59,19 @@ void Texts::push_back(std::string_view text) {
     levels_.emplace_back(text);
   }
   codes_.push_back(found->second);
+}
+
+Texts Texts::select(std::span<const std::size_t> rows) const {
+  Texts picked;
+  picked.codes_.reserve(rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (i > 0 && codes_[rows[i]] == codes_[rows[i - 1]]) {
+      picked.codes_.push_back(picked.codes_.back());
+    } else {
+      picked.push_back((*this)[rows[i]]);
+    }
+  }
+  return picked;
 }
 
 std::size_t Column::size() const {

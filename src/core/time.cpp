@@ -26,14 +26,14 @@ constexpr std::array<Unit, 6> units{{{"y", 365 * one_day},
                                      {"min", chrono::minutes{1}},
                                      {"s", Duration{1}}}};
 
-}  // namespace
-
-std::optional<Time> from_date(int year, int month, int day) {
-  if (year < first_year || year > last_year || month < 1 || month > 12 || day < 1 || day > 31) return std::nullopt;
-  const chrono::year_month_day date = chrono::year{year} / month / day;
-  if (!date.ok()) return std::nullopt;
-  return chrono::sys_days{date};
+/// A mark and two digits.
+void append_part(std::string& text, char mark, unsigned value) {
+  text += mark;
+  text += static_cast<char>('0' + value / 10);
+  text += static_cast<char>('0' + value % 10);
 }
+
+}  // namespace
 
 std::optional<Time> from_day_of_year(int year, int day) {
   if (day < 1 || day > (chrono::year{year}.is_leap() ? 366 : 365)) return std::nullopt;
@@ -51,16 +51,33 @@ double to_mjd(Time time) { return static_cast<double>((time - mjd_zero).count())
 
 bool is_midnight(Time time) { return time.time_since_epoch() % one_day == Duration::zero(); }
 
-std::string format_date(Time time) {
+void append_date(std::string& text, Time time) {
   const chrono::year_month_day date{chrono::floor<chrono::days>(time)};
-  return fmt::format(FMT_COMPILE("{}-{:02}-{:02}"), static_cast<int>(date.year()), static_cast<unsigned>(date.month()),
-                     static_cast<unsigned>(date.day()));
+  std::array<char, 16> digits{};
+  text.append(digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), static_cast<int>(date.year())));
+  append_part(text, '-', static_cast<unsigned>(date.month()));
+  append_part(text, '-', static_cast<unsigned>(date.day()));
+}
+
+void append_timestamp(std::string& text, Time time) {
+  const auto seconds = static_cast<unsigned>(phase_of(time, one_day).count());
+  append_date(text, time);
+  append_part(text, 'T', seconds / 3600);
+  append_part(text, ':', seconds / 60 % 60);
+  append_part(text, ':', seconds % 60);
+  text += 'Z';
+}
+
+std::string format_date(Time time) {
+  std::string text;
+  append_date(text, time);
+  return text;
 }
 
 std::string format_timestamp(Time time) {
-  const chrono::hh_mm_ss clock{time - chrono::floor<chrono::days>(time)};
-  return fmt::format(FMT_COMPILE("{}T{:02}:{:02}:{:02}Z"), format_date(time), clock.hours().count(),
-                     clock.minutes().count(), clock.seconds().count());
+  std::string text;
+  append_timestamp(text, time);
+  return text;
 }
 
 std::string format_time(Time time) { return is_midnight(time) ? format_date(time) : format_timestamp(time); }

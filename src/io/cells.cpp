@@ -1,7 +1,25 @@
 #include "terracast/io/cells.hpp"
 
+#include <algorithm>
+#include <bit>
+#include <xsimd/xsimd.hpp>
+
 namespace terracast {
 namespace {
+
+using Bytes = xsimd::make_sized_batch_t<char, 16>;
+constexpr std::size_t word_bits = 64;
+
+/// A bit for each of the 64 characters from `first` on that is `wanted`. The line has at least one batch of them.
+std::uint64_t places_of(char wanted, std::string_view line, std::size_t first) {
+  std::uint64_t places = 0;
+  for (std::size_t shift = 0; shift < word_bits; shift += Bytes::size) {
+    const std::size_t start = std::min(first + shift, line.size() - Bytes::size);
+    const std::uint64_t found = (Bytes::load_unaligned(&line[start]) == Bytes(wanted)).mask();
+    places |= found >> std::min(first + shift - start, word_bits - 1) << shift;
+  }
+  return places;
+}
 
 /// Moves `at` from an opening quote to just past the closing one, and appends the text between.
 bool unquote(std::string_view line, std::size_t& at, std::string& text) {
@@ -17,24 +35,21 @@ bool unquote(std::string_view line, std::size_t& at, std::string& text) {
 
 }  // namespace
 
-/// The same as split() for a line without quotes. It has no branch on the cells' widths, which cannot be predicted.
+/// The same as split() for a line without quotes that fills a batch.
 void Cells::split_plain(std::string_view line, char separator) {
   line_ = std::to_address(line.begin());
-  std::uint32_t* const starts = starts_.data();
   std::size_t count = 1;
-  std::uint32_t next = 0;
-#pragma GCC unroll 8
-  for (const char c : line) {
-    starts[count] = ++next;
-    count += c == separator ? 1 : 0;
+  for (std::size_t first = 0; first < line.size(); first += word_bits) {
+    for (std::uint64_t places = places_of(separator, line, first); places != 0; places &= places - 1)
+      starts_[count++] = static_cast<std::uint32_t>(first) + static_cast<std::uint32_t>(std::countr_zero(places)) + 1;
   }
-  starts[count] = next + 1;
+  starts_[count] = static_cast<std::uint32_t>(line.size()) + 1;
   size_ = count;
 }
 
 bool Cells::split(std::string_view line, char separator) {
   if (starts_.size() < line.size() + 2) starts_.resize(line.size() + 2);
-  if (separator != ' ' && !line.contains('"')) {
+  if (separator != ' ' && line.size() >= Bytes::size && !line.contains('"')) {
     split_plain(line, separator);
     return true;
   }

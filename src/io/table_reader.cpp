@@ -89,7 +89,7 @@ class TableReader {
     while (const auto line = lines_->next()) {
       if (is_comment(trim(*line)) || *line == header_.text) continue;
       if (!cells_.split(*line, header_.separator)) continue_quoted_cell(*line);
-      if (cells_.filled() > 0) return true;
+      if (!cells_[0].empty() || cells_.filled() > 0) return true;
     }
     return false;
   }
@@ -126,7 +126,7 @@ class TableReader {
   }
 
   void add_row() {
-    if (cells_.filled() > header_.width || cells_.size() <= last_cell_) {
+    if ((cells_.size() > header_.width && cells_.filled() > header_.width) || cells_.size() <= last_cell_) {
       throw lines_->error("{} where the header has {}{}", count_of(cells_.size(), "cell"), header_.width,
                           lines_->line_was_unfinished() ? "; the file looks truncated" : "");
     }

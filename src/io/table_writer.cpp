@@ -6,7 +6,6 @@
 #include <array>
 #include <cmath>
 #include <iterator>
-#include <utility>
 
 #include "spreadsheet_text.hpp"
 
@@ -22,7 +21,7 @@ class CellFormat {
     }
   }
 
-  void append(std::string& out, std::size_t row) {
+  void append(std::string& out, std::size_t row) const {
     if (const auto* numbers = std::get_if<Numbers>(&column_->cells)) {
       if (std::isnan((*numbers)[row])) {
         out += column_->empty_text;
@@ -31,32 +30,15 @@ class CellFormat {
         out.append(text.data(), fmt::format_to(text.data(), FMT_COMPILE("{}"), as_written((*numbers)[row], *column_)));
       }
     } else if (const auto* times = std::get_if<Times>(&column_->cells)) {
-      if ((*times)[row] != no_time) append_time(out, (*times)[row]);
+      if ((*times)[row] != no_time) (dates_only_ ? append_date : append_timestamp)(out, (*times)[row]);
     } else {
       out += std::get<Texts>(column_->cells)[row];
     }
   }
 
  private:
-  /// As format_date() or format_timestamp() do, but a day's date is worked out once.
-  void append_time(std::string& out, Time time) {
-    const Time day = std::chrono::floor<std::chrono::days>(time);
-    if (std::exchange(day_, day) != day) stamp_ = dates_only_ ? format_date(day) : format_timestamp(day);
-    out += stamp_;
-    if (dates_only_) return;
-    const auto seconds = (time - day).count();
-    char* digits = &out[out.size() - std::string_view("00:00:00Z").size()];
-    for (const auto part : {seconds / 3600, seconds / 60 % 60, seconds % 60}) {
-      digits[0] = static_cast<char>('0' + part / 10);
-      digits[1] = static_cast<char>('0' + part % 10);
-      digits += 3;
-    }
-  }
-
   const Column* column_;
   bool dates_only_ = false;
-  Time day_ = no_time;
-  std::string stamp_;  ///< Of `day_`.
 };
 
 std::string csv_text(const std::string& text) {
@@ -70,7 +52,7 @@ std::string csv_text(const std::string& text) {
 /// The header and cells of a column, padded to one width.
 std::vector<std::string> aligned_cells(const Column& column) {
   const auto* numbers = std::get_if<Numbers>(&column.cells);
-  CellFormat format(column);
+  const CellFormat format(column);
   std::vector<std::string> cells{column.name};
   for (std::size_t row = 0; row < column.size(); ++row) {
     const double value = numbers == nullptr ? missing : (*numbers)[row];

@@ -55,8 +55,8 @@ Signal block_means(const Signal& values, Indices edges, std::size_t stride) {
   return means;
 }
 
-void split_tones(std::span<const double> y, const Signal& imaginary, Indices maxima, const Hilbert& hilbert,
-                 TwoTones& tones) {
+TERRACAST_VECTORIZED void split_tones(std::span<const double> y, const Signal& imaginary, Indices maxima,
+                                      const Hilbert& hilbert, TwoTones& tones) {
   const std::size_t n = y.size();
   const Signal& a = tones.amplitude;
   Signal power = a;

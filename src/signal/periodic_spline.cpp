@@ -19,13 +19,35 @@ struct Place {
   std::size_t interval;
 };
 
-/// The `order` B-splines of each place's interval, one column per place, by the Cox-de Boor recurrence on eight places
-/// at once. Interval i runs from t[i + order - 1] to t[i + order].
+using PerOrder = std::array<Lanes, most_order>;
+
+/// One step of the Cox-de Boor recurrence, up to degree j. Dividing is its slow part, so two terms share a division.
+[[gnu::always_inline]] inline void raise_degree(PerOrder& values, const PerOrder& left, const PerOrder& right,
+                                                std::size_t j) {
+  Lanes carried{};
+  for (std::size_t r = 0; r < j; r += 2) {
+    const std::size_t next = std::min(r + 1, j - 1);
+    const Lanes width = right[r + 1] + left[j - r];
+    const Lanes next_width = right[next + 1] + left[j - next];
+    const Lanes inverse = 1 / (width * next_width);
+    const Lanes share = values[r] * next_width * inverse;
+    const Lanes next_share = values[next] * width * inverse;
+    values[r] = carried + right[r + 1] * share;
+    carried = left[j - r] * share;
+    if (next == r) break;
+    values[next] = carried + right[next + 1] * next_share;
+    carried = left[j - next] * next_share;
+  }
+  values[j] = carried;
+}
+
+/// The `order` B-splines of each place's interval, one column per place, eight places at once.
+/// Interval i runs from t[i + order - 1] to t[i + order].
 TERRACAST_VECTORIZED Matrix basis_at(std::span<const Place> places, std::span<const double> t, std::size_t order) {
   Matrix basis(order, places.size());
-  std::array<Lanes, most_order> left{};
-  std::array<Lanes, most_order> right{};
-  std::array<Lanes, most_order> values{};
+  PerOrder left{};
+  PerOrder right{};
+  PerOrder values{};
   for (std::size_t first = 0; first < places.size(); first += lanes) {
     const std::size_t used = std::min(lanes, places.size() - first);
     for (std::size_t lane = 0; lane < lanes; ++lane) {
@@ -36,15 +58,7 @@ TERRACAST_VECTORIZED Matrix basis_at(std::span<const Place> places, std::span<co
       }
     }
     values[0] = Lanes{} + 1;
-    for (std::size_t j = 1; j < order; ++j) {
-      Lanes carried{};
-      for (std::size_t r = 0; r < j; ++r) {
-        const Lanes share = values[r] / (right[r + 1] + left[j - r]);
-        values[r] = carried + right[r + 1] * share;
-        carried = left[j - r] * share;
-      }
-      values[j] = carried;
-    }
+    for (std::size_t j = 1; j < order; ++j) raise_degree(values, left, right, j);
     for (std::size_t lane = 0; lane < used; ++lane) {
       for (std::size_t r = 0; r < order; ++r) basis(r, first + lane) = values[r][lane];
     }
@@ -80,6 +94,7 @@ class Spline {
       const std::size_t lap = j / intervals_;
       t_.push_back(static_cast<double>(knots[j % intervals_] + lap * period) - static_cast<double>(laps * period));
     }
+    places_.reserve(period);
     for (std::size_t i = 0; i < intervals_; ++i) {
       for (std::size_t x = knots[i]; x < knots[i + 1]; ++x) places_.push_back({static_cast<double>(x), i});
     }
@@ -134,9 +149,8 @@ class Spline {
     return unknown;
   }
 
-  [[nodiscard]] Matrix normal_factor(std::span<const double> counts, std::span<const std::size_t> unknown) const {
-    Matrix products((order_ + lanes - 1) / lanes * lanes, unknown.size());
-    add_products(products, basis_, places_, counts);
+  /// The lower band of the normal equations, from the products of the B-splines.
+  [[nodiscard]] Matrix normal_band(const Matrix& products, std::span<const std::size_t> unknown) const {
     Matrix band(std::min(2 * order_, intervals_), intervals_);
     for (std::size_t j = 0; j < unknown.size(); ++j) {
       for (std::size_t d = 0; d < order_ && j + d < unknown.size(); ++d) {
@@ -144,11 +158,17 @@ class Spline {
         band(high - low, low) += (d > 0 && low == high ? 2 : 1) * products(d, j);
       }
     }
+    return band;
+  }
+
+  [[nodiscard]] Matrix normal_factor(std::span<const double> counts, std::span<const std::size_t> unknown) const {
+    Matrix products((order_ + lanes - 1) / lanes * lanes, unknown.size());
+    add_products(products, basis_, places_, counts);
     // Knots nearly as dense as the samples leave some directions undetermined; a trace of ridge settles them.
     for (double ridge = 1e-15;; ridge *= 100) {
-      Matrix settled = band;
-      for (std::size_t j = 0; j < intervals_; ++j) settled(0, j) += ridge * (band(0, j) + 1e-3);
-      if (auto factor = banded_cholesky(std::move(settled))) return std::move(*factor);
+      Matrix band = normal_band(products, unknown);
+      for (std::size_t j = 0; j < intervals_; ++j) band(0, j) += ridge * (band(0, j) + 1e-3);
+      if (auto factor = banded_cholesky(std::move(band))) return std::move(*factor);
     }
   }
 

@@ -15,6 +15,7 @@ namespace {
 using Signal = std::vector<double>;
 
 constexpr int most_passes = 5;
+constexpr std::size_t orders_in_reach = 16;  // The knots over which a pull falls below rounding, per order.
 
 double magnitude(double value) { return std::abs(value); }
 
@@ -32,7 +33,7 @@ class Sifter {
       if (is_narrow(middle(tones.bandwidth), pass, is_first)) break;
       const std::vector<std::size_t> knots = knots_for(tones, extrema);
       if (knots.size() < 3) break;
-      const Signal mean = periodic_spline_fit(y, knots, static_cast<std::size_t>(options_.order), margin_, length_);
+      const Signal mean = local_mean(y, knots);
       Signal rest = h;
       add_scaled(rest, mean, -1);
       if (is_settled(rest, mean, std::ranges::max(middle(tones.amplitude)))) break;
@@ -68,6 +69,19 @@ class Sifter {
     for (std::size_t i = 1; i < wave.size(); ++i) wave[i] = wave[i - 1] + 2 * std::numbers::pi * cutoff[i - 1];
     cos_in_place(wave);
     return extrema_of(wave).all;
+  }
+
+  /// In the middle. A sample's pull on the spline dies away from knot to knot, so most of a long margin is left out.
+  [[nodiscard]] Signal local_mean(std::span<const double> y, std::span<const std::size_t> knots) const {
+    const auto order = static_cast<std::size_t>(options_.order);
+    const auto reach = static_cast<std::ptrdiff_t>(orders_in_reach * order);
+    const std::ptrdiff_t first = std::ranges::lower_bound(knots, margin_) - knots.begin() - reach;
+    const std::ptrdiff_t last = std::ranges::lower_bound(knots, margin_ + length_) - knots.begin() + reach;
+    if (first < 0 || last >= std::ssize(knots)) return periodic_spline_fit(y, knots, order, margin_, length_);
+    std::vector<std::size_t> near(knots.begin() + first, knots.begin() + last + 1);
+    const std::size_t start = near.front();
+    for (std::size_t& knot : near) knot -= start;
+    return periodic_spline_fit(y.subspan(start, near.back()), near, order, margin_ - start, length_);
   }
 
   [[nodiscard]] bool is_settled(std::span<const double> rest, std::span<const double> mean, double amplitude) const {

@@ -192,6 +192,14 @@ def test_a_model_pickles_and_is_the_commands_file(terracast, frame, probe):
         tc.series.predict(table, model=tc.Model(model.data[:-200]))
 
 
+def test_files_name_a_frame_by_its_keyword(frame, probe):
+    table, options = frame(probe), {"column": "sm_5cm", "horizon": 2}
+    assert tc.series.fit(table, **options) == tc.series.fit(table, **options)
+    tc.series.predict(table, output="ahead.csv", report="ahead.html", **options)
+    assert [read["path"] for read in json.loads(Path("ahead.csv.provenance.json").read_text())["inputs"]] == ["input"]
+    assert "terracast series predict input " in Path("ahead.html").read_text()
+
+
 def test_a_report_displays_and_keeps_the_result(frame, pole):
     report = tc.eop.predict(frame(pole), horizon="5d", report=True)
     assert report.result.equals(tc.eop.predict(frame(pole), horizon="5d", report="written.html"))

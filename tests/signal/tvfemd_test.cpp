@@ -32,6 +32,20 @@ std::vector<double> hilbert_by_sums(const std::vector<double>& x) {
   return result;
 }
 
+TEST(Convolution, MatchesItsSumsAroundEachPowerOfTwo) {
+  Random random(1);
+  for (const std::size_t length : {1U, 7U, 8U, 9U, 16U, 17U, 255U, 256U, 257U}) {
+    std::vector<double> kernel(2 * length - 1);
+    for (double& value : kernel) value = random.normal();
+    const std::vector<double> x = test_signal(length, 3);
+    std::vector<double> sums(length);
+    for (std::size_t i = 0; i < length; ++i) {
+      for (std::size_t j = 0; j < length; ++j) sums[i] += kernel[length - 1 + i - j] * x[j];
+    }
+    EXPECT_THAT(Convolution(kernel)(x), Pointwise(DoubleNear(1e-11), sums)) << length;
+  }
+}
+
 TEST(Hilbert, MatchesItsDefinitionAtEvenOddAndPrimeLengths) {
   for (const std::size_t length : {2U, 16U, 45U, 97U, 100U}) {
     const std::vector<double> x = test_signal(length, 3);
@@ -88,6 +102,19 @@ TEST(Tvfemd, SeparatesTwoTonesAtAPrimeLength) {
   }
   const Matrix components = tvfemd(both);
   for (std::size_t i = 150; i < 850; ++i) EXPECT_NEAR(components(i, 0), fast[i], 0.02);
+}
+
+// The values are those of a NumPy version that fits its splines to the whole of both margins.
+TEST(Tvfemd, ALongSignalLosesNothingByItsShorterMargins) {
+  std::vector<double> x(6000);
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    const auto t = static_cast<double>(i);
+    x[i] = std::cos(0.9 * t + 2e-5 * t * t) + 0.7 * std::sin(0.21 * t) + 0.5 * std::sin(0.013 * t);
+  }
+  const Matrix parts = tvfemd(x, {.most_components = 3});
+  EXPECT_THAT((std::vector{parts(0, 0), parts(3000, 0), parts(5999, 0), parts(0, 1), parts(5999, 1)}),
+              Pointwise(DoubleNear(1e-9), std::vector{0.8188925811811, -0.6671177304168, 0.7352989741396,
+                                                      -0.2364868199331, -0.4909285495287}));
 }
 
 TEST(Tvfemd, ComponentsSumToAnySignal) {

@@ -57,6 +57,9 @@ class Command {
   /// Hears the result before execute() writes it. Scores then go here alone, and not to standard output.
   void on_result(std::function<void(const Result&)> listener) { result_listener_ = std::move(listener); }
   void set_part(Part part) { context_.part = part; }
+  /// Records and notices name the files in this folder without it: they stand for values in the caller's memory.
+  void set_scratch_folder(const std::string& folder) { scratch_prefix_ = folder + '/'; }
+  [[nodiscard]] std::string without_scratch_folder(const std::string& text) const;
   /// Hears that the work is over, before any result is printed.
   void on_done(std::function<void()> listener) { done_ = std::move(listener); }
   /// Where execute() puts the scores when `-o` takes the rows; standard output by default.
@@ -113,6 +116,7 @@ class Command {
   std::optional<std::string> output_;
   std::optional<std::string> report_;
   std::string scores_path_ = "-";
+  std::string scratch_prefix_;
   bool json_ = false;
   bool quiet_ = false;
   std::function<void(const std::string&)> listener_;

@@ -25,6 +25,7 @@ class Texts {
   Texts(std::size_t count, std::string_view text);
 
   void push_back(std::string_view text);
+  [[nodiscard]] Texts select(std::span<const std::size_t> rows) const;
   [[nodiscard]] std::size_t size() const { return codes_.size(); }
   [[nodiscard]] const std::string& operator[](std::size_t row) const { return levels_[codes_[row]]; }
   /// The row's position in levels().

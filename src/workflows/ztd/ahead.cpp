@@ -48,7 +48,7 @@ std::vector<Group> groups_of(const std::vector<Record>& records, Duration step, 
     keep_step(one, step, {});
     dropped += records[s].times.size() - one[0].times.size();
     check_span(one[0].times, step, [&](std::size_t) { return "station " + quote(one[0].name); });
-    Group& group = by_phase[one[0].times.front().time_since_epoch() % step];
+    Group& group = by_phase[phase_of(one[0].times.front(), step)];
     group.stations.push_back(s);
     group.records.push_back(std::move(one[0]));
   }

@@ -18,8 +18,6 @@ constexpr double largest_overlap = 50;
 // Nearly the whole wet delay of the tropics, which no weather brings or takes within a day.
 constexpr double largest_jump = 400;
 
-Duration phase_of(Time time, Duration step) { return (time.time_since_epoch() % step + step) % step; }
-
 /// The offset from whole steps at which most of the readings fall; of nearly equal ones, the earliest.
 Duration usual_phase(std::span<const Record> records, Duration step) {
   std::map<Duration, std::size_t> counts;
