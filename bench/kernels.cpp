@@ -69,7 +69,7 @@ void print_speeds() {
   constexpr std::size_t inputs = 20;
   const Matrix cases = noise(inputs + 1, 1000);
   OnlineRidge ridge(inputs, {});
-  show("online ridge regression, 20 inputs", gigaflops(7 * inputs * inputs * cases.cols(), [&] {
+  show("online ridge regression, 20 inputs", gigaflops((5 * inputs + 24) * inputs * cases.cols(), [&] {
          for (std::size_t i = 0; i < cases.cols(); ++i) ridge.learn(cases.col(i).first(inputs), cases.col(i).back());
        }));
 }

@@ -1,6 +1,6 @@
 """`ozone daily` beside pandas, and auto and fsop beside LightGBM, SciPy and PyTorch. All times include reading."""
 
-from timing import DATA, PROTOTYPES, command, python, report
+from timing import DATA, PROTOTYPES, Cost, command, python, report
 
 FOLDER = PROTOTYPES / "ozone"
 CITIES = {
@@ -33,9 +33,8 @@ for learner in fsop.boost, fsop.network(fsop.Lstm), fsop.network(fsop.Informer):
 def main() -> None:
     table = CITIES["beijing"][0]
     peer = python("import pandas as pd; from mda8 import mda8", DAILY.format(table=table), FOLDER)
-    report(
-        "daily, 12 stations for 4 years, command", command("ozone", "daily", table, "--rule", "cn"), {"pandas": peer}
-    )
+    peers = {"pandas": peer, "pandas, with its imports": Cost(peer.whole, peer.megabytes)}
+    report("daily, 12 stations for 4 years, command", command("ozone", "daily", table, "--rule", "cn"), peers)
     for city, (table, lat) in CITIES.items():
         for method, work in WORK.items():
             options = ["--rule", "cn", "--lat", lat, "--method", method, "--tune", 0, "--known-weather"]

@@ -7,6 +7,7 @@
 #include <deque>
 #include <iostream>
 
+#include "heap.hpp"
 #include "terminal.hpp"
 #include "terracast/commands/command.hpp"
 #include "terracast/commands/suggestion.hpp"
@@ -137,6 +138,7 @@ int run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   try {
+    terracast::keep_heap();
     return terracast::run(argc, argv);
   } catch (const std::exception& error) {
     std::cerr << "terracast: error: " << error.what() << '\n';

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 #include <unordered_map>
+#include <utility>
 
 #include "terracast/core/error.hpp"
 #include "terracast/core/series.hpp"
@@ -59,6 +60,25 @@ void check_all_named(const Table& table) {
   }
 }
 
+/// Takes the table apart column by column, so that it is never in memory twice.
+std::vector<StationRows> by_station(Table table) {
+  const Texts names = table.texts("station");
+  table.remove("station");
+  std::vector<std::vector<std::size_t>> rows(names.levels().size());
+  for (std::size_t row = 0; row < names.size(); ++row) rows[names.code(row)].push_back(row);
+  std::vector<Column> columns = std::exchange(table.columns, {});
+  std::vector<StationRows> stations;
+  for (std::size_t code = 0; code < rows.size(); ++code)
+    stations.push_back({names.levels()[code], table.select(rows[code])});
+  for (Column& column : columns) {
+    Table one;
+    one.columns.push_back(std::move(column));
+    for (std::size_t code = 0; code < rows.size(); ++code)
+      stations[code].rows.columns.push_back(std::move(one.select(rows[code]).columns.front()));
+  }
+  return stations;
+}
+
 /// Joins one station's parts, and counts the rows that repeat one with the same columns.
 /// Rows of other columns that share a time are the join itself.
 Table joined(std::vector<Table> parts, std::size_t& repeated) {
@@ -91,7 +111,9 @@ std::vector<StationRows> join_by_station(std::vector<Table> tables, const IsTarg
   }
   const bool some_named =
       std::ranges::any_of(tables, [&](const Table& t) { return t.has("station") && has_target(t); });
-  if (some_named || (unnamed.size() > 1 && disagree(unnamed, is_target))) {
+  const bool named_apart = some_named || (unnamed.size() > 1 && disagree(unnamed, is_target));
+  const bool target_stays_unnamed = !named_apart && !unnamed.empty();
+  if (named_apart) {
     name_after_files(unnamed);
   } else if (unnamed.size() > 1) {
     context.notice("joined {} as one station; give them a station column if they are not",
@@ -102,20 +124,15 @@ std::vector<StationRows> join_by_station(std::vector<Table> tables, const IsTarg
   std::vector<std::string> names;
   std::map<std::string, std::vector<Table>> parts;
   for (Table& table : tables) {
-    if (!table.has("station") || (!some_named && !unnamed.empty() && !unnamed.front()->has("station") &&
-                                  table.texts("station").levels().size() == 1)) {
+    if (!table.has("station") || (target_stays_unnamed && table.texts("station").levels().size() == 1)) {
       table.remove("station");
       shared.push_back(in_time_order(std::move(table), context));
       continue;
     }
     check_all_named(table);
-    const Texts& stations = table.texts("station");
-    std::vector<std::vector<std::size_t>> rows(stations.levels().size());
-    for (std::size_t row = 0; row < stations.size(); ++row) rows[stations.code(row)].push_back(row);
-    for (std::size_t code = 0; code < rows.size(); ++code) {
-      const std::string& name = stations.levels()[code];
+    for (auto& [name, rows] : by_station(std::move(table))) {
       if (!parts.contains(name)) names.push_back(name);
-      parts[name].emplace_back(table.select(rows[code])).remove("station");
+      parts[name].push_back(std::move(rows));
     }
   }
   if (names.empty()) names.emplace_back();

@@ -102,6 +102,14 @@ Matrix transposed(MatrixView a) {
   return result;
 }
 
+Matrix picked(MatrixView from, std::span<const std::size_t> rows, std::span<const std::size_t> columns) {
+  Matrix result(rows.size(), columns.size());
+  for (std::size_t c = 0; c < columns.size(); ++c) {
+    for (std::size_t r = 0; r < rows.size(); ++r) result(r, c) = from(rows[r], columns[c]);
+  }
+  return result;
+}
+
 std::optional<Matrix> cholesky(Matrix a) {
   const OneThread guard;
   if (LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', size(a.rows()), a.data(), leading(a)) != 0) return std::nullopt;

@@ -5,6 +5,7 @@
 
 #include "singular.hpp"
 #include "symmetric_inverse.hpp"
+#include "terracast/core/indices.hpp"
 #include "terracast/core/linalg.hpp"
 #include "terracast/core/vectorized.hpp"
 #include "terracast/gp/weakened.hpp"
@@ -38,7 +39,10 @@ Gaps allow_for_gaps(const Matrix& precision, const Matrix& targets, Matrix& alph
       for (std::size_t i = 0; i < absent.size(); ++i) blocks(absent[i], absent[j]) += block(i, j);
     }
   }
-  gaps.lost_precision = product(precision, product(blocks, precision));
+  std::vector<std::size_t> gappy = first_indices(precision.rows());
+  std::erase_if(gappy, [&](std::size_t site) { return blocks(site, site) == 0; });
+  const Matrix rows = picked(precision, gappy, first_indices(precision.cols()));
+  gaps.lost_precision = cross_product(rows, product(picked(blocks, gappy, gappy), rows));
   return gaps;
 }
 

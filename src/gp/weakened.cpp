@@ -8,14 +8,6 @@
 namespace terracast {
 namespace {
 
-Matrix picked(MatrixView from, std::span<const std::size_t> rows, std::span<const std::size_t> columns) {
-  Matrix result(rows.size(), columns.size());
-  for (std::size_t c = 0; c < columns.size(); ++c) {
-    for (std::size_t r = 0; r < rows.size(); ++r) result(r, c) = from(rows[r], columns[c]);
-  }
-  return result;
-}
-
 /// The squared length of each column of L^-1 B.
 std::vector<double> whitened_squares(const Matrix& lower, Matrix b) {
   std::vector<double> result(b.cols());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "terracast/core/lanes.hpp"
 #include "terracast/core/vectorized.hpp"
@@ -11,44 +12,65 @@ namespace {
 
 std::size_t padded(std::size_t count) { return (count + lanes - 1) / lanes * lanes; }
 
+/// Up to eight values from `first` on, and then zeros.
+[[gnu::always_inline]] inline void load(Lanes& block, std::span<const double> values, std::size_t first) {
+  if (first + lanes <= values.size()) {
+    std::memcpy(&block, &values[first], sizeof block);
+    return;
+  }
+  block = Lanes{};
+  for (std::size_t i = first; i < values.size(); ++i) block[i - first] = values[i];
+}
+
 /// gram = keep gram + weight x x'.
 TERRACAST_VECTORIZED void add_case(Matrix& gram, std::span<const double> inputs, double keep, double weight) {
-  thread_local std::vector<double> x;
-  x.assign(inputs.begin(), inputs.end());
-  x.resize(gram.rows());
-  for (std::size_t j = 0; j < gram.cols(); ++j) {
-    const double factor = weight * x[j];
-    double* column = &gram(0, j);
-    const double* values = x.data();
-    for (std::size_t i = 0; i < gram.rows(); i += lanes) {
-#pragma omp simd
-      for (std::size_t lane = 0; lane < lanes; ++lane)
-        column[i + lane] = keep * column[i + lane] + factor * values[i + lane];
+  const std::size_t rows = gram.rows();
+  double* const cells = gram.data();
+  for (std::size_t first = 0; first < rows; first += lanes) {
+    Lanes x;
+    load(x, inputs, first);
+    for (std::size_t j = 0; j < inputs.size(); ++j) {
+      Lanes column;
+      std::memcpy(&column, &cells[first + j * rows], sizeof column);
+      column = keep * column + weight * inputs[j] * x;
+      std::memcpy(&cells[first + j * rows], &column, sizeof column);
     }
   }
 }
 
-/// Keeps the equations' residual up to date as it goes, so that no step waits for a dot product.
+/// Eight equations at a time. Their steps stay in a register, where each one, once taken, corrects those after it.
 TERRACAST_VECTORIZED void sweep(const Matrix& gram, std::span<const double> moments, std::span<const double> energy,
                                 double penalty, std::span<double> coefficients) {
-  thread_local std::vector<double> storage;
-  storage.assign(moments.begin(), moments.end());
-  storage.resize(gram.rows());
-  double* residual = storage.data();
-  const auto take_out = [&](std::size_t j, double amount) {
-    const double* column = gram.col(j).data();
-    for (std::size_t i = 0; i < gram.rows(); i += lanes) {
-#pragma omp simd
-      for (std::size_t lane = 0; lane < lanes; ++lane) residual[i + lane] -= amount * column[i + lane];
+  for (std::size_t first = 0; first < gram.rows(); first += lanes) {
+    const std::size_t count = std::min(lanes, gram.cols() - first);
+    Lanes steps;
+    Lanes ridge;
+    Lanes column;
+    load(steps, moments, first);
+    load(ridge, energy, first);
+    load(column, coefficients, first);
+    ridge *= penalty;
+    steps -= ridge * column;
+    // The coefficients just updated come last, so that the others need not wait for them.
+    for (const auto& [from, to] : {std::pair{first, gram.cols()}, std::pair{0UZ, first}}) {
+      for (std::size_t j = from; j < to; ++j) {
+        std::memcpy(&column, &gram.col(j)[first], sizeof column);
+        steps -= coefficients[j] * column;
+      }
     }
-  };
-  for (std::size_t j = 0; j < gram.cols(); ++j) take_out(j, coefficients[j]);
-  for (std::size_t j = 0; j < gram.cols(); ++j) {
-    if (energy[j] == 0) continue;
-    const double ridge = penalty * energy[j];
-    const double step = (residual[j] - ridge * coefficients[j]) * (1 / (gram(j, j) + ridge));
-    coefficients[j] += step;
-    take_out(j, step);
+    Lanes diagonal = ridge;
+#pragma GCC unroll 8
+    for (std::size_t lane = 0; lane < lanes; ++lane)
+      diagonal[lane] += lane < count ? gram(first + lane, first + lane) : 0;
+    const Lanes inverse = diagonal > 0 ? 1 / diagonal : 0;
+    steps *= inverse;
+#pragma GCC unroll 8
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      if (lane == count) break;
+      coefficients[first + lane] += steps[lane];
+      std::memcpy(&column, &gram.col(first + lane)[first], sizeof column);
+      steps -= steps[lane] * (column * inverse);
+    }
   }
 }
 

@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "support.hpp"
 #include "terracast/core/random.hpp"
 #include "terracast/evaluate/comparison.hpp"
@@ -83,6 +85,41 @@ TEST(Backtest, LaterRevisionsReachNeitherForecastNorInterval) {
   const Forecast after = backtest(Persistence(), walk, plan).front();
   EXPECT_EQ(after.value(0, 0), before.value(0, 0));
   EXPECT_EQ(after.half_width(0, 0), before.half_width(0, 0));
+}
+
+TEST(Backtest, GivesChosenLeadsAsAmongAll) {
+  const Series walk = random_walk(200);
+  BacktestPlan plan{.origins = {{walk.view().end()}}, .steps = 5};
+  const Forecast all = backtest(Persistence(), walk, plan).front();
+  plan.leads = {5, 2};
+  plan.inputs = 1;
+  EXPECT_THAT(backtest(Persistence(), walk, plan).front().half_width.values(),
+              ElementsAre(all.half_width(4, 0), all.half_width(1, 0)));
+}
+
+/// Gives away all that it is told: its band is the newest outcome, the latest reading and the forecast's own outcome.
+class Telltale final : public IntervalRule {
+ public:
+  Telltale() : IntervalRule({2, 0.95, ErrorDistribution(10)}) {}
+  Band issue(Issued& forecast, double latest) override { return {newest_, latest, forecast.observed}; }
+
+ private:
+  void learn(const Issued& verified) override { newest_ = verified.observed; }
+  double newest_ = -1;
+};
+
+TEST(Replay, TellsARuleNothingPastTheSettledRow) {
+  const std::vector<double> observed{0, 10, 20, 30, 40, 50, 60, 70};
+  const Trace trace{{{0}, {1}, {2, 1}, {3, 2}, {6}}, {2}};
+  const auto told = [&](double Band::* part, const Trace* teacher) {
+    Telltale rule;
+    return std::vector(std::from_range, replay(trace, 0, observed, rule, teacher) | std::views::transform(part));
+  };
+  EXPECT_THAT(told(&Band::value, nullptr), ElementsAre(-1, -1, -1, 20, 50));
+  EXPECT_THAT(told(&Band::lo, nullptr), ElementsAre(0, 10, 10, 20, 60));
+  EXPECT_THAT(told(&Band::hi, nullptr), testing::Each(testing::IsNan()));
+  const Trace teacher{{{2}, {5}}, {2}};
+  EXPECT_THAT(told(&Band::value, &teacher), ElementsAre(-1, -1, -1, -1, 40));
 }
 
 TEST(Scores, MatchArithmeticByHand) {

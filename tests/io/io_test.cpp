@@ -1,6 +1,7 @@
 #include "support.hpp"
 #include "terracast/core/random.hpp"
 #include "terracast/core/series.hpp"
+#include "terracast/io/cells.hpp"
 #include "terracast/io/table_reader.hpp"
 #include "terracast/io/table_writer.hpp"
 
@@ -20,6 +21,19 @@ Table read_file(const std::string& path, ReadOptions options = {}) {
 
 Table read(const std::string& content, ReadOptions options = {}) {
   return read_file(ScratchFile(content).path(), std::move(options));
+}
+
+TEST(Cells, AreThePiecesBetweenSeparatorsAtEveryLength) {
+  Random random(1);
+  Cells cells;
+  for (std::size_t trial = 0; trial < 1000; ++trial) {
+    std::string line(trial % 200, ' ');
+    for (char& c : line) c = std::string_view(",,1a \xE4")[random.index(6)];
+    ASSERT_TRUE(cells.split(line, ','));
+    std::vector<std::string_view> found;
+    for (std::size_t i = 0; i < cells.size(); ++i) found.push_back(cells[i]);
+    EXPECT_EQ(found, line.empty() ? std::vector<std::string_view>{""} : split(line, ',')) << line;
+  }
 }
 
 TEST(TableReader, ReadsEveryLayoutAlike) {

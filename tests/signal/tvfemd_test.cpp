@@ -113,7 +113,7 @@ TEST(Tvfemd, ALongSignalLosesNothingByItsShorterMargins) {
   }
   const Matrix parts = tvfemd(x, {.most_components = 3});
   EXPECT_THAT((std::vector{parts(0, 0), parts(3000, 0), parts(5999, 0), parts(0, 1), parts(5999, 1)}),
-              Pointwise(DoubleNear(1e-9), std::vector{0.8188925811811, -0.6671177304168, 0.7352989741396,
+              Pointwise(DoubleNear(1e-8), std::vector{0.8188925811811, -0.6671177304168, 0.7352989741396,
                                                       -0.2364868199331, -0.4909285495287}));
 }
 

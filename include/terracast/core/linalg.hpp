@@ -19,6 +19,7 @@ void add_product(Matrix& sum, MatrixView a, MatrixView b, double factor = 1);
 /// sum += A' A.
 void add_gram(Matrix& sum, MatrixView a);
 [[nodiscard]] Matrix transposed(MatrixView a);
+[[nodiscard]] Matrix picked(MatrixView from, std::span<const std::size_t> rows, std::span<const std::size_t> columns);
 
 /// The lower triangular L with L L' = A, from A's lower triangle; nothing if A is not positive definite.
 [[nodiscard]] std::optional<Matrix> cholesky(Matrix a);

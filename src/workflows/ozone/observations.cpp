@@ -36,7 +36,7 @@ bool has_ozone(const Station& station) {
 
 void add_series(std::vector<Station>& stations, std::vector<Table> tables, bool daily, const Context& context) {
   if (tables.empty()) return;
-  for (const StationRows& joined : join_by_station(std::move(tables), is_ozone, context)) {
+  for (StationRows& joined : join_by_station(std::move(tables), is_ozone, context)) {
     std::vector<std::string> names;
     for (const Column& column : joined.rows.columns) {
       const auto* numbers = std::get_if<Numbers>(&column.cells);
@@ -47,6 +47,7 @@ void add_series(std::vector<Station>& stations, std::vector<Table> tables, bool 
     auto station = std::ranges::find(stations, joined.name, &Station::name);
     if (station == stations.end()) station = stations.insert(station, {joined.name});
     (daily ? station->daily : station->hourly) = to_series(joined.rows, std::move(names), daily ? one_day : one_hour);
+    joined.rows = {};  // The next station can use its memory.
   }
 }
 

@@ -67,7 +67,7 @@ class Run {
       const Context& context)
       : group_(&group),
         method_(&method),
-        climatology_(climatology_of(method, options, gpt3)),
+        climatology_(climatology_named(base_of(method, options), gpt3)),
         level_(options.level),
         threads_(context.threads) {
     if (method.ahead == nullptr) throw InputError("{} interpolates between stations, and cannot forecast", method.name);

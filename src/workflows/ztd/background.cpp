@@ -18,11 +18,6 @@ std::shared_ptr<const Climatology> climatology_named(std::string_view name, cons
   return std::make_shared<Unb3m>([geoid](const Location& location) { return geoid->orthometric_height(location); });
 }
 
-std::shared_ptr<const Climatology> climatology_of(const Method& method, const CommonOptions& options,
-                                                  const Gpt3Source& gpt3) {
-  return climatology_named(method.base.empty() ? options.base : method.base, gpt3);
-}
-
 std::vector<double> total_delays(const Climatology* climatology, const Location& location,
                                  std::span<const Time> times) {
   std::vector<double> delays(times.size());
@@ -33,14 +28,14 @@ std::vector<double> total_delays(const Climatology* climatology, const Location&
 }
 
 Background::Background(std::span<const Record> records, std::shared_ptr<const Climatology> climatology, int threads)
-    : records_(records), residuals_(records.size()) {
+    : records_(records), climatology_(std::move(climatology)), residuals_(records.size()) {
   constexpr double implausible = 400;  // mm; more than all the water vapour, or 1,400 m of height.
   parallel_for(records.size(), threads, [&](std::size_t s) {
     const Record& record = records[s];
-    std::vector<double>& residuals = residuals_[s] = total_delays(climatology.get(), record.location, record.times);
+    std::vector<double>& residuals = residuals_[s] = total_delays(climatology_.get(), record.location, record.times);
     std::ranges::transform(record.ztd, residuals, residuals.begin(), std::minus{});
     const auto far = std::ranges::count_if(residuals, [](double r) { return std::abs(r) > implausible; });
-    if (climatology && 2 * far > std::ssize(residuals)) {
+    if (climatology_ && 2 * far > std::ssize(residuals)) {
       throw InputError(
           "the delays of {} are typically {:.0f} mm from the climatology at a height of {} m; check the height and its "
           "unit",

@@ -8,8 +8,10 @@ namespace terracast::ztd {
 /// @param name  `gpt3` or `unb3m`; null for `none`.
 [[nodiscard]] std::shared_ptr<const Climatology> climatology_named(std::string_view name, const Gpt3Source& gpt3);
 
-[[nodiscard]] std::shared_ptr<const Climatology> climatology_of(const Method& method, const CommonOptions& options,
-                                                                const Gpt3Source& gpt3);
+/// The name of the climatology that a method builds on.
+[[nodiscard]] inline std::string_view base_of(const Method& method, const CommonOptions& options) {
+  return method.base.empty() ? options.base : method.base;
+}
 
 /// The climatology's total delay at one location; zeros for null.
 [[nodiscard]] std::vector<double> total_delays(const Climatology* climatology, const Location& location,
@@ -21,6 +23,8 @@ class Background {
   /// @throws InputError for a station whose delays are typically over 400 mm from the climatology.
   Background(std::span<const Record> records, std::shared_ptr<const Climatology> climatology, int threads);
 
+  /// There must be one.
+  [[nodiscard]] const Climatology& climatology() const { return *climatology_; }
   /// One station's residuals before a time.
   [[nodiscard]] Residuals of(std::size_t station, Time end = Time::max()) const;
   /// Of every station that has any.
@@ -29,6 +33,7 @@ class Background {
 
  private:
   std::span<const Record> records_;
+  std::shared_ptr<const Climatology> climatology_;
   std::vector<std::vector<double>> residuals_;
 };
 

@@ -1,4 +1,7 @@
 #include <algorithm>
+#include <map>
+#include <mutex>
+#include <ranges>
 
 #include "ahead.hpp"
 #include "background.hpp"
@@ -56,12 +59,27 @@ class Experiment {
   }
   [[nodiscard]] const std::vector<std::size_t>& screened() const { return screened_; }
 
-  void run(const Method& method, const Gpt3Source& gpt3, std::vector<Outcome>& outcomes) {
-    if (method.in_space == nullptr) {
-      throw InputError("{} only forecasts a station's own delay; add --leads", method.name);
+  /// Methods run side by side, so that a quick one fills the time that a slow one's last fold leaves.
+  [[nodiscard]] std::vector<Outcome> run(std::span<const Method* const> methods, const Gpt3Source& gpt3) {
+    std::map<std::string_view, Background> backgrounds;
+    for (const Method* method : methods) {
+      if (method->in_space == nullptr)
+        throw InputError("{} only forecasts a station's own delay; add --leads", method->name);
+      const std::string_view base = base_of(*method, options_->common);
+      if (!backgrounds.contains(base))
+        backgrounds.try_emplace(base, records_, climatology_named(base, gpt3), context_.threads);
     }
-    const auto climatology = climatology_of(method, options_->common, gpt3);
-    const Background background(records_, climatology, context_.threads);
+    std::vector<std::vector<Outcome>> outcomes(methods.size());
+    parallel_for(methods.size(), context_.threads, [&](std::size_t i) {
+      outcomes[i] = run(*methods[i], backgrounds.at(base_of(*methods[i], options_->common)));
+    });
+    return {std::from_range, outcomes | std::views::join | std::views::as_rvalue};
+  }
+
+ private:
+  enum class Use : std::uint8_t { test, training, with_answers };
+
+  std::vector<Outcome> run(const Method& method, const Background& background) {
     const bool look_ahead = options_->as_published && method.look_ahead != nullptr;
     std::vector of_fold(folds_, Outcome(std::string(method.name), records_.size()));
     std::vector peeking(folds_, Outcome(fmt::format("{} (look-ahead)", method.name), records_.size()));
@@ -76,21 +94,21 @@ class Experiment {
       for (std::size_t s = fold; s < records_.size(); s += folds_) tested.stations.push_back(s);
       auto stations =
           background.before(end_, [&](std::size_t s) { return folds_ == 1 || s % folds_ != fold; }, fitted.stations);
-      const auto model =
-          method.in_space(std::move(stations), {climatology->typical_error(), options_->common.optimizer}, context_);
+      const auto model = method.in_space(
+          std::move(stations), {background.climatology().typical_error(), options_->common.optimizer}, context_);
 
       const std::vector<std::size_t> counts = predict(*model, background, tested, Use::test, of_fold[fold]);
       for (std::size_t i = 0; i < counts.size(); ++i) screened[fold][fitted.stations[i]] = counts[i];
       predict(*model, background, fitted, Use::training, of_fold[fold]);
       if (look_ahead) predict(*model, background, tested, Use::with_answers, peeking[fold]);
     });
+    const std::scoped_lock lock(counting_);
     for (const auto& counts : screened) std::ranges::transform(screened_, counts, screened_.begin(), std::plus{});
+    std::vector<Outcome> outcomes;
     outcomes.push_back(joined(std::move(of_fold)));
     if (look_ahead) outcomes.push_back(joined(std::move(peeking)));
+    return outcomes;
   }
-
- private:
-  enum class Use : std::uint8_t { test, training, with_answers };
 
   static Outcome joined(std::vector<Outcome> folds) {
     Outcome all(folds.front().label, folds.front().test.size());
@@ -188,6 +206,7 @@ class Experiment {
   std::size_t folds_;
   Time end_;
   std::vector<std::size_t> screened_;
+  std::mutex counting_;
 };
 
 Table scores_of(std::span<const Record> records, std::span<const Outcome> outcomes, const EvaluateOptions& options) {
@@ -231,10 +250,10 @@ Results evaluate(std::vector<Record> records, const Gpt3Source& gpt3, const Eval
   if (options.common.step) keep_step(records, *options.common.step, context);
 
   Experiment experiment(records, options, context);
-  std::vector<Outcome> outcomes;
-  for (const Method* method : methods_to_evaluate(methods(), options.methods, options.common.base, options.as_published,
-                                                  &Method::look_ahead)) {
-    experiment.run(*method, gpt3, outcomes);
+  const auto chosen =
+      methods_to_evaluate(methods(), options.methods, options.common.base, options.as_published, &Method::look_ahead);
+  std::vector<Outcome> outcomes = experiment.run(chosen, gpt3);
+  for (const Method* method : chosen) {
     if (options.as_published && method->look_ahead != nullptr) {
       context.notice("{} (look-ahead) uses {}; it is no prediction", method->name, method->look_ahead);
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include "terracast/core/error.hpp"
 #include "terracast/core/indices.hpp"
@@ -32,6 +33,34 @@ bool same_place(const Location& a, const Location& b) {
   if (std::abs(a.height - b.height) > 20) return false;
   return (a.lon == b.lon && a.lat == b.lat) || chord(frame_at(a.lon, a.lat).up, frame_at(b.lon, b.lat).up) < 1;
 }
+
+/// A column that the table may lack, without a copy of it.
+class Optional {
+ public:
+  Optional(const Table& table, std::string_view name) : values_(table.has(name) ? &table.numbers(name) : nullptr) {}
+  double operator[](std::size_t row) const { return values_ == nullptr ? missing : (*values_)[row]; }
+
+ private:
+  const Numbers* values_;
+};
+
+/// Gives each row's location.
+struct Locations {
+  const Table* table;
+  bool orthometric;
+  Optional lon{*table, "lon"};
+  Optional lat{*table, "lat"};
+  Optional height{*table, "height"};
+  Optional undulation{*table, "undulation"};
+
+  Location operator()(std::size_t row) const {
+    if (std::isnan(lon[row] + lat[row] + height[row])) {
+      throw InputError("{}: lat, lon or height is missing{}", table->where(row),
+                       table->has("ztd") ? "; give the stations' positions with --stations FILE" : "");
+    }
+    return {lon[row], lat[row], height[row], undulation[row], orthometric};
+  }
+};
 
 /// Drops the delays that are far from each of the three before them, and counts them. Only earlier readings judge, so
 /// a dropped one reveals nothing of the future; a lasting change loses only its first reading.
@@ -65,33 +94,22 @@ void Record::store(Archive& archive) {
 }
 
 std::vector<Location> locations_of(const Table& table, bool orthometric) {
-  const Numbers lon = table.numbers_or_missing("lon");
-  const Numbers lat = table.numbers_or_missing("lat");
-  const Numbers height = table.numbers_or_missing("height");
-  const Numbers undulation = table.numbers_or_missing("undulation");
-  std::vector<Location> locations(table.rows());
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    if (std::isnan(lon[row] + lat[row] + height[row])) {
-      throw InputError("{}: lat, lon or height is missing{}", table.where(row),
-                       table.has("ztd") ? "; give the stations' positions with --stations FILE" : "");
-    }
-    locations[row] = {lon[row], lat[row], height[row], undulation[row], orthometric};
-  }
-  return locations;
+  return {std::from_range, std::views::iota(0UZ, table.rows()) | std::views::transform(Locations{&table, orthometric})};
 }
 
 void RecordBuilder::add(const Table& table) {
   const Texts& names = table.texts("station");
   const Times& times = table.times("time");
   const Numbers& ztd = table.numbers("ztd");
-  const Numbers sigma = table.numbers_or_missing("sigma");
-  const std::vector<Location> locations = locations_of(table, orthometric_);
+  const Optional sigma(table, "sigma");
+  const Locations location_of{&table, orthometric_};
   std::vector<Growing*> station_of;
   for (const std::string& name : names.levels()) station_of.push_back(&stations_[lower(name)]);
   const auto first_file = static_cast<std::uint32_t>(files_.size());
   files_.append_range(table.lines.empty() ? std::vector{table.source()} : table.files.levels());
 
   for (std::size_t row = 0; row < table.rows(); ++row, ++rows_) {
+    const Location location = location_of(row);
     const bool usable = !std::isnan(ztd[row]) && (std::isnan(sigma[row]) || sigma[row] <= largest_sigma);
     if (usable) last_time_ = std::max(last_time_, times[row]);
     if (until_ && times[row] > *until_) continue;
@@ -104,13 +122,13 @@ void RecordBuilder::add(const Table& table) {
     if (record.times.empty()) {
       record.name = names[row];
       record.first_row = rows_;
-    } else if (!same_place(record.location, locations[row])) {
+    } else if (!same_place(record.location, location)) {
       throw InputError("{}: station {} is somewhere else than in earlier rows; give each place its own name",
                        table.where(row), quote(names[row]));
     }
     if (times[row] < station.located_at) {
       station.located_at = times[row];
-      record.location = locations[row];
+      record.location = location;
     }
     record.times.push_back(times[row]);
     record.ztd.push_back(ztd[row]);

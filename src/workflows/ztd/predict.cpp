@@ -21,8 +21,7 @@ class Predictor {
             const Context& context)
       : records_(records),
         method_(&named(methods(), options.method)),
-        climatology_(climatology_of(*method_, options.common, gpt3)),
-        background_(records, climatology_, context.threads),
+        background_(records, climatology_named(base_of(*method_, options.common), gpt3), context.threads),
         critical_(normal_critical(options.common.level)) {
     if (method_->in_space == nullptr) {
       throw InputError("{} only forecasts a station's own delay; add --horizon", method_->name);
@@ -35,12 +34,12 @@ class Predictor {
         background_.before(training_end(records, options.common), [](std::size_t) { return true; }, fitted_);
     model_ = method_->in_space(
         std::move(stations),
-        {climatology_->typical_error(), options.common.optimizer, options.learnt ? &*options.learnt : nullptr},
+        {climatology().typical_error(), options.common.optimizer, options.learnt ? &*options.learnt : nullptr},
         context);
   }
 
   [[nodiscard]] Stored learnt() const { return model_->learnt(); }
-  [[nodiscard]] const Climatology& climatology() const { return *climatology_; }
+  [[nodiscard]] const Climatology& climatology() const { return background_.climatology(); }
   [[nodiscard]] bool is_climatology() const { return !method_->base.empty(); }
   [[nodiscard]] double half_width(const Correction& correction) const {
     return critical_ * std::sqrt(correction.variance);
@@ -63,7 +62,7 @@ class Predictor {
         locations.push_back(location_of(point));
         times.push_back(time_of(point));
       }
-      const std::vector<Atmosphere> air = climatology_->at(locations, times);
+      const std::vector<Atmosphere> air = climatology().at(locations, times);
       const Corrections corrections = model_->at(as_the_stations_are(std::move(locations)), queries);
       for (std::size_t i = 0; i < part.size(); ++i) use(part[i], air[i], corrections.values[i]);
       const std::scoped_lock lock(counts);
@@ -81,7 +80,7 @@ class Predictor {
   [[nodiscard]] std::vector<Location> as_the_stations_are(std::vector<Location> locations) const {
     for (Location& location : locations) {
       if (is_climatology() || location.orthometric == records_.front().location.orthometric) continue;
-      const double undulation = -climatology_->orthometric_height({location.lon, location.lat, 0, location.undulation});
+      const double undulation = -climatology().orthometric_height({location.lon, location.lat, 0, location.undulation});
       location.height += location.orthometric ? undulation : -undulation;
     }
     return locations;
@@ -89,7 +88,6 @@ class Predictor {
 
   std::span<const Record> records_;
   const Method* method_;
-  std::shared_ptr<const Climatology> climatology_;
   Background background_;
   double critical_;
   std::vector<std::size_t> fitted_;  ///< The record of each fitting station.

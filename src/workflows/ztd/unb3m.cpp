@@ -55,7 +55,20 @@ std::array<double, N> look_up(const ByLatitude<N>& mean, const ByLatitude<N>& am
   return values;
 }
 
-Atmosphere atmosphere(double lat, double height, Time time) {
+/// What does not change with the season.
+struct Place {
+  double lat = 0;
+  double height = 0;
+  double gravity = 0;
+};
+
+Place place_at(double lat, double height) {
+  const double tan_geocentric = (1 - 6.6943799901413e-3) * std::tan(lat * degree);
+  return {lat, height, gravity_factor(2 / (1 + tan_geocentric * tan_geocentric) - 1, height)};
+}
+
+Atmosphere atmosphere(const Place& place, Time time) {
+  const auto [lat, height, gravity] = place;
   const auto [p0, t0, humidity, lapse_per_km, lambda] = look_up(means, amplitudes, lat, time);
   const double lapse = lapse_per_km / 1000;
   const double saturation = 0.01 * std::exp(1.2378847e-5 * t0 * t0 - 1.9121316e-2 * t0 + 33.93711047 - 6343.1645 / t0);
@@ -65,8 +78,7 @@ Atmosphere atmosphere(double lat, double height, Time time) {
   const double thinning = standard_gravity / (287.054 * lapse) * std::log(t / t0);
   const double p = p0 * std::exp(thinning);
   const double e = e0 * std::exp(thinning * (lambda + 1));
-  const double tan_geocentric = (1 - 6.6943799901413e-3) * std::tan(lat * degree);
-  const double gravity = gravity_factor(2 / (1 + tan_geocentric * tan_geocentric) - 1, height);
+
   const double scale_height = 8314.34 / 28.9644 / (9.784 * gravity * (lambda + 1));
   const double tm = t * (1 - lapse * scale_height);
   return {p, t, e, tm, hydrostatic_delay(p, gravity), wet_delay(e, tm, scale_height)};
@@ -81,9 +93,10 @@ double continued_fraction(const std::array<double, 3>& coefficients, double sine
 
 std::vector<Atmosphere> Unb3m::at(std::span<const Location> locations, std::span<const Time> times) const {
   std::vector<Atmosphere> result(times.size());
+  Place place;
   for (std::size_t i = 0; i < times.size(); ++i) {
-    const Location& location = locations[locations.size() == 1 ? 0 : i];
-    result[i] = atmosphere(location.lat, orthometric_height(location), times[i]);
+    if (i < locations.size()) place = place_at(locations[i].lat, orthometric_height(locations[i]));
+    result[i] = atmosphere(place, times[i]);
   }
   return result;
 }
