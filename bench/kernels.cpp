@@ -65,7 +65,7 @@ void print_speeds() {
   show("OpenBLAS's product, 500 x 500",
        gigaflops(2 * side * side * side, [&] { std::ignore = product(square, square); }));
 
-  // A case takes 3 n^2 operations to enter the normal equations, and 4 n^2 for the sweep.
+  // A case takes 3 n^2 operations to enter the normal equations, and 2 n^2 + 24 n for the sweep.
   constexpr std::size_t inputs = 20;
   const Matrix cases = noise(inputs + 1, 1000);
   OnlineRidge ridge(inputs, {});

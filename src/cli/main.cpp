@@ -138,7 +138,7 @@ int run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   try {
-    terracast::keep_heap();
+    terracast::keep_freed_memory();
     return terracast::run(argc, argv);
   } catch (const std::exception& error) {
     std::cerr << "terracast: error: " << error.what() << '\n';

@@ -7,6 +7,7 @@
 #include <condition_variable>
 #include <exception>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "terracast/core/stop.hpp"
@@ -49,61 +50,73 @@ class Queue {
   std::exception_ptr error_;
 };
 
-/// The threads of an outermost loop. Those that run out of its tasks help with the loops nested in the others.
+/// The threads of an outermost loop. Those that run out of a loop's tasks help with the loops nested in the others.
 /// OpenMP's own tasks would do this, but LLVM's runtime can hang on them once the thread that led a team has ended.
 class Team {
  public:
   static inline thread_local Team* current = nullptr;
 
+  explicit Team(Queue& outer) : outer_{&outer} {}
+
   /// Every thread of the team calls this.
-  void serve(Queue& outer) {
+  void serve() {
     current = this;
     std::unique_lock lock(mutex_);
-    ++busy_;
-    work_unlocked(outer, lock);
-    --busy_;
-    while (busy_ > 0) {
-      const auto open = std::ranges::find_if(nested_, [](const Nested* loop) { return loop->queue->has_work(); });
-      if (open == nested_.end()) {
-        changed_.wait(lock);
-        continue;
-      }
-      Nested& loop = **open;
-      ++loop.helpers;
-      work_unlocked(*loop.queue, lock);
-      --loop.helpers;
-    }
+    work_on(outer_, lock);
+    help_within(outer_, lock);
     current = nullptr;
   }
 
   void share(Queue& queue) {
-    Nested loop{&queue};
+    Loop loop{&queue, working_on};
     std::unique_lock lock(mutex_);
     nested_.push_back(&loop);
     changed_.notify_all();
-    work_unlocked(queue, lock);
+    work_on(loop, lock);
     std::erase(nested_, &loop);
-    changed_.wait(lock, [&] { return loop.helpers == 0; });
+    help_within(loop, lock);
   }
 
  private:
-  struct Nested {
-    Queue* queue;
-    int helpers = 0;
+  struct Loop {
+    Queue* queue = nullptr;
+    const Loop* parent = nullptr;
+    int workers = 0;
+
+    [[nodiscard]] bool lies_in(const Loop& other) const {
+      return parent == &other || (parent != nullptr && parent->lies_in(other));
+    }
   };
+  static inline thread_local const Loop* working_on = nullptr;
 
   /// Those that it wakes go on only once the caller has given up the lock again.
-  void work_unlocked(Queue& queue, std::unique_lock<std::mutex>& lock) {
+  void work_on(Loop& loop, std::unique_lock<std::mutex>& lock) {
+    ++loop.workers;
+    const Loop* const before = std::exchange(working_on, &loop);
     lock.unlock();
-    queue.work();
+    loop.queue->work();
     lock.lock();
+    working_on = before;
+    --loop.workers;
     changed_.notify_all();
+  }
+
+  /// Until the loop is done. A task from outside it might need a lock that this thread holds.
+  void help_within(const Loop& loop, std::unique_lock<std::mutex>& lock) {
+    const auto is_open = [&](const Loop* inner) { return inner->lies_in(loop) && inner->queue->has_work(); };
+    while (loop.workers > 0) {
+      if (const auto open = std::ranges::find_if(nested_, is_open); open != nested_.end()) {
+        work_on(**open, lock);
+      } else {
+        changed_.wait(lock);
+      }
+    }
   }
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::vector<Nested*> nested_;
-  int busy_ = 0;  ///< Threads still in the outer loop.
+  Loop outer_;
+  std::vector<Loop*> nested_;
 };
 
 }  // namespace
@@ -116,9 +129,9 @@ void parallel_for(std::size_t count, int threads, const std::function<void(std::
   } else if (Team::current != nullptr) {
     Team::current->share(queue);
   } else {
-    Team team;
+    Team team(queue);
 #pragma omp parallel num_threads(size)
-    team.serve(queue);
+    team.serve();
   }
   queue.rethrow();
 }

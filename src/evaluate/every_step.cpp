@@ -56,7 +56,6 @@ class BoundedRule final : public IntervalRule {
   }
 
   BandOptions options_;
-
   double largest_error_ = 0;
   std::size_t readings_ = 0;
   Range seen_{Range{}.most, Range{}.least};

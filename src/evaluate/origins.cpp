@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <ranges>
+#include <utility>
 
 #include "terracast/core/error.hpp"
 #include "terracast/core/parallel.hpp"
@@ -30,7 +31,7 @@ class Refitting final : public Walk {
 
   void advance(SeriesView history, SeriesView known_future, std::span<Estimate> estimates) override {
     try {
-      if (history.size() > serves_until_) {
+      if (!model_ || history.size() > serves_until_) {
         model_ = runner_->fitted_once ? runner_->fitted_once : runner_->forecaster->fit(history);
         serves_until_ = history.size() + history.size() / Calibration::history_per_age;
       }
@@ -40,7 +41,7 @@ class Refitting final : public Walk {
       pick_leads(values, runner_->leads, estimates);
     } catch (const TooLittleHistory&) {
       if (!skips_) throw;
-      serves_until_ = 0;
+      model_.reset();
       std::ranges::fill(estimates, Estimate{});
     }
   }
@@ -101,6 +102,9 @@ Past past_of(std::span<const Cutoff> wanted, SeriesView series, const Calibratio
 Runner runner_of(const Forecaster& forecaster, SeriesView series, const BacktestPlan& plan) {
   Runner runner{&forecaster, &plan, plan.leads};
   if (plan.leads.empty()) runner.leads.assign_range(std::views::iota(1, static_cast<int>(plan.steps) + 1));
+  const auto is_step = [&](int lead) { return lead > 0 && std::cmp_less_equal(lead, plan.steps); };
+  if (runner.leads.empty() || !std::ranges::all_of(runner.leads, is_step) || plan.inputs >= series.values.cols())
+    throw InputError("a backtest needs leads within its steps, and a variable to forecast");
   if (!plan.train_end) return runner;
   if (plan.origins.front().cutoff < *plan.train_end)
     throw InputError("the cutoff {} lies inside the training period", format_time(plan.origins.front().cutoff));
@@ -161,14 +165,14 @@ std::vector<Forecast> backtest(const Forecaster& forecaster, SeriesView series, 
   // A chunk fills a cache line of each forecast.
   parallel_chunks(blank.values().size(), 8, plan.threads, [&](std::size_t first, std::size_t count) {
     for (std::size_t cell = first; cell < first + count; ++cell) {
-      const std::size_t column = cell % blank.rows();
+      const std::size_t lead = cell % blank.rows();
       const std::size_t variable = cell / blank.rows();
-      EvenRule rule({runner.leads[column], plan.level, plan.calibration});
+      EvenRule rule({runner.leads[lead], plan.level, plan.calibration});
       const std::vector<Band> bands =
-          replay(traces.wanted[variable], column, series.values.col(variable), rule, &traces.past[variable]);
+          replay(traces.wanted[variable], lead, series.values.col(variable), rule, &traces.past[variable]);
       for (std::size_t i = 0; i < bands.size(); ++i) {
-        forecasts[i].value(column, variable) = bands[i].value;
-        forecasts[i].half_width(column, variable) = bands[i].hi - bands[i].value;
+        forecasts[i].value(lead, variable) = bands[i].value;
+        forecasts[i].half_width(lead, variable) = bands[i].hi - bands[i].value;
       }
     }
   });

@@ -77,15 +77,17 @@ def columns(rows, *names):
 
 def test_strain_of_a_synthetic_fault(terracast, data):
     lon, lat = columns(list(csv.DictReader((data / "velocity/tidy/wus.csv").read_text().splitlines())), "lon", "lat")
-    errors = []
+    errors, covered = [], []
     for seed in range(5):
         velocity = locked_fault(lon, lat) + np.random.default_rng(seed).normal(0, 0.5, (len(lon), 2)).T
         terracast.write("in", (f"{x} {y} {ve} {vn} 0.5 0.5" for x, y, ve, vn in zip(lon, lat, *velocity, strict=True)))
         grid = "-R", "-122.9/-115.1/33.1/38.9", "-I", 0.1, "--mask-km", 30
-        rows = terracast.table("velocity", "predict", "in", *grid, "--strain", "--no-errors")
+        rows = terracast.table("velocity", "predict", "in", *grid, "--strain")
         misfit = columns(rows, "exx", "eyy", "exy") - fault_strain(*columns(rows, "lon", "lat"))
         errors.append(math.sqrt(np.mean([1, 1, 2] @ misfit**2)))
+        covered.append(np.mean(np.abs(misfit) <= 1.96 * columns(rows, "exx_se", "eyy_se", "exy_se")))
     assert statistics.mean(errors) <= 28
+    assert statistics.mean(covered) >= 0.9
 
 
 def test_runaway_stations_do_not_move_their_neighbours(terracast, data):

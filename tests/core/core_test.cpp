@@ -124,6 +124,25 @@ TEST(Parallel, AnIdleThreadHelpsWithANestedLoop) {
   EXPECT_TRUE(ran_together);
 }
 
+TEST(Parallel, AThreadThatWaitsForItsHelperHelpsThatInTurn) {
+  std::counting_semaphore<> helper_began(0);
+  std::counting_semaphore<> second_began(0);
+  bool ran_together = false;
+  const auto innermost = [&](std::size_t i) {
+    if (i == 1) second_began.release();
+    if (i == 0) ran_together = second_began.try_acquire_for(std::chrono::minutes{1});
+  };
+  parallel_for(2, 2, [&](std::size_t outer) {
+    const std::thread::id owner = std::this_thread::get_id();
+    parallel_for(2 * outer, 2, [&](std::size_t /*middle*/) {
+      if (std::this_thread::get_id() == owner) return helper_began.acquire();
+      helper_began.release();
+      parallel_for(2, 2, innermost);
+    });
+  });
+  EXPECT_TRUE(ran_together);
+}
+
 TEST(Random, MatchesThePublishedSplitMix64Sequence) {
   Random random(1234567);
   EXPECT_EQ(random.next(), 6457827717110365317U);

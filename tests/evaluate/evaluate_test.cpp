@@ -95,6 +95,8 @@ TEST(Backtest, GivesChosenLeadsAsAmongAll) {
   plan.inputs = 1;
   EXPECT_THAT(backtest(Persistence(), walk, plan).front().half_width.values(),
               ElementsAre(all.half_width(4, 0), all.half_width(1, 0)));
+  plan.leads = {6};
+  EXPECT_THAT(refusal([&] { return backtest(Persistence(), walk, plan); }), testing::HasSubstr("within its steps"));
 }
 
 /// Gives away all that it is told: its band is the newest outcome, the latest reading and the forecast's own outcome.
