@@ -7,7 +7,6 @@
 #include <deque>
 #include <iostream>
 
-#include "heap.hpp"
 #include "terminal.hpp"
 #include "terracast/commands/command.hpp"
 #include "terracast/commands/suggestion.hpp"
@@ -138,7 +137,6 @@ int run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   try {
-    terracast::keep_freed_memory();
     return terracast::run(argc, argv);
   } catch (const std::exception& error) {
     std::cerr << "terracast: error: " << error.what() << '\n';

@@ -11,6 +11,7 @@
 #include "json_output.hpp"
 #include "origin.hpp"
 #include "terracast/commands/suggestion.hpp"
+#include "terracast/core/heap.hpp"
 #include "terracast/core/text.hpp"
 #include "terracast/formats/netcdf.hpp"
 #include "terracast/formats/velocity.hpp"
@@ -126,6 +127,7 @@ Result Command::run() {
     if (listener_ && !quiet_) listener_(text);
   };
   context_.on_progress = quiet_ ? nullptr : progress_;
+  keep_freed_memory();
   Result result = compute(context_);
   reading_.check_columns_found();
   if (report_ && page_) {

@@ -94,6 +94,23 @@ void add_product(Matrix& sum, MatrixView a, MatrixView b, double factor) { multi
 
 void add_gram(Matrix& sum, MatrixView a) { multiply(sum, CblasTrans, a, a, 1); }
 
+std::vector<double> quadratic_forms(MatrixView a, MatrixView b) {
+  const OneThread guard;
+  std::vector<double> diagonal(a.rows());
+  for (std::size_t i = 0; i < diagonal.size(); ++i) diagonal[i] = a(i, i);
+  // The lower triangle counts twice, which takes half the operations of a whole product.
+  Matrix twice(b);
+  cblas_dtrmm(CblasColMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, size(b.rows()), size(b.cols()), 2,
+              a.data(), leading(a), twice.data(), leading(twice));
+  std::vector<double> forms(b.cols());
+  for (std::size_t c = 0; c < b.cols(); ++c) {
+    const auto column = twice.col(c);
+    for (std::size_t i = 0; i < column.size(); ++i) column[i] -= diagonal[i] * b(i, c);
+    forms[c] = dot(column, b.col(c));
+  }
+  return forms;
+}
+
 Matrix transposed(MatrixView a) {
   Matrix result(a.cols(), a.rows());
   for (std::size_t r = 0; r < a.rows(); ++r) {

@@ -1,5 +1,6 @@
 #include "terracast/formats/netcdf.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <filesystem>
@@ -49,8 +50,9 @@ class Writer {
     int id = 0;
     check(
         netcdf().def_var(file_, name.c_str(), NC_DOUBLE, static_cast<int>(dimensions.size()), dimensions.data(), &id));
-    std::array range{missing, missing};
-    for (const double value : values) range = {std::fmin(range[0], value), std::fmax(range[1], value)};
+    std::array range{HUGE_VAL, -HUGE_VAL};
+    for (const double value : values) range = {std::min(range[0], value), std::max(range[1], value)};  // Skips NaN.
+    if (range[0] > range[1]) range = {missing, missing};
     if (!dimensions.empty()) numbers(id, "actual_range", range);
     pending_.emplace_back(id, values.data());
     return id;

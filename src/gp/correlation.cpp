@@ -74,16 +74,28 @@ Matrix mapped(MatrixView points, const Matrix& map) {
   return result;
 }
 
-TERRACAST_VECTORIZED void add_squared_distances(const Matrix& sites, const Matrix& points, Matrix& squares) {
+/// Along `Count` coordinates from `first` on.
+template <std::size_t Count>
+TERRACAST_VECTORIZED void add_squared_distances(const Matrix& sites, const Matrix& points, std::size_t first,
+                                                Matrix& squares) {
+  const MatrixView own = sites.view().col_range(first, Count);
   for (std::size_t p = 0; p < points.rows(); ++p) {
     const auto out = squares.col(p);
-    for (std::size_t c = 0; c < sites.cols(); ++c) {
-      const auto site = sites.col(c);
-      const double point = points(p, c);
+    std::array<double, Count> point{};
+    for (std::size_t c = 0; c < Count; ++c) point[c] = points(p, first + c);
 #pragma omp simd
-      for (std::size_t s = 0; s < out.size(); ++s) out[s] += (site[s] - point) * (site[s] - point);
+    for (std::size_t s = 0; s < out.size(); ++s) {
+      double total = out[s];
+      for (std::size_t c = 0; c < Count; ++c) total += (own(s, c) - point[c]) * (own(s, c) - point[c]);
+      out[s] = total;
     }
   }
+}
+
+void add_squared_distances(const Matrix& sites, const Matrix& points, Matrix& squares) {
+  std::size_t c = 0;
+  for (; c + 4 <= sites.cols(); c += 4) add_squared_distances<4>(sites, points, c, squares);
+  for (; c < sites.cols(); ++c) add_squared_distances<1>(sites, points, c, squares);
 }
 
 /// Turns squared distances into correlations. `decay` is filled unless it is empty.

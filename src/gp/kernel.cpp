@@ -119,7 +119,8 @@ Kernel operator*(Kernel a, Kernel b) {
       [a = std::move(a), b = std::move(b)](Parameters theta, MatrixView sites, MatrixView points, bool differentiate) {
         Covariance first = a.covariance(theta, sites, points, differentiate);
         Covariance second = b.covariance(theta, sites, points, differentiate);
-        Covariance result{first.values, {}};
+        Covariance result{std::move(first.values), {}};
+        if (differentiate) first.values = result.values;
         multiply(result.values.values(), second.values.values());
         if (!differentiate) return result;
         result.add_gradient = [first = std::move(first), second = std::move(second)](const Matrix& weights,

@@ -67,9 +67,11 @@ std::vector<double> pchip(std::span<const double> values, std::span<const std::s
     const double cubic = bend * per_width;
     const double square = (chords[k].slope - slopes[k]) * per_width - bend;
     const std::size_t end = k + 1 == pieces ? count : std::min(count, indices[k + 1]);
+    const double start = values[indices[k]];
+    const double slope = slopes[k];
     for (double x = static_cast<double>(i) - static_cast<double>(indices[k]); i < end;
          ++i, ++x) {  // NOLINT(*-flp30-c, *FloatLoopCounter): whole numbers
-      curve[i] = values[indices[k]] + x * (slopes[k] + x * (square + x * cubic));
+      curve[i] = start + x * (slope + x * (square + x * cubic));
     }
   }
   return curve;

@@ -7,6 +7,7 @@
 #include "cutoff.hpp"
 #include "periodic_spline.hpp"
 #include "terracast/core/error.hpp"
+#include "terracast/core/heap.hpp"
 #include "terracast/core/vectorized.hpp"
 
 namespace terracast {
@@ -110,6 +111,7 @@ Matrix tvfemd(std::span<const double> signal, const TvfemdOptions& options) {
     throw InputError("TVF-EMD needs a positive bandwidth, an order from 2 to {} and at least one component",
                      TvfemdOptions::highest_order);
   }
+  keep_freed_memory();
   const Sifter sifter(signal.size(), options);
   Signal rest(std::from_range, signal);
   std::vector<Signal> found;

@@ -149,6 +149,15 @@ TEST(Random, MatchesThePublishedSplitMix64Sequence) {
   EXPECT_EQ(random.next(), 3203168211198807973U);
 }
 
+TEST(Linalg, QuadraticFormsMatchWholeProducts) {
+  const std::vector<double> values = test_signal(37UZ * 5);
+  const MatrixView b(values.data(), 37, 5, 37);
+  const Matrix a = product(b, transposed(b));
+  const Matrix whole = cross_product(b, product(a, b));
+  const std::vector<double> forms = quadratic_forms(a, b);
+  for (std::size_t c = 0; c < b.cols(); ++c) EXPECT_NEAR(forms[c] / whole(c, c), 1, 1e-12);
+}
+
 TEST(Vectorized, CorrelatesAsThePlainSumDoes) {
   const std::vector<double> b = test_signal(171);
   const auto a = std::span(b).last(101);

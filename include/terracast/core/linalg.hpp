@@ -18,6 +18,9 @@ namespace terracast {
 void add_product(Matrix& sum, MatrixView a, MatrixView b, double factor = 1);
 /// sum += A' A.
 void add_gram(Matrix& sum, MatrixView a);
+/// b' A b for each column b, with A symmetric.
+[[nodiscard]] std::vector<double> quadratic_forms(MatrixView a, MatrixView b);
+
 [[nodiscard]] Matrix transposed(MatrixView a);
 [[nodiscard]] Matrix picked(MatrixView from, std::span<const std::size_t> rows, std::span<const std::size_t> columns);
 

@@ -5,6 +5,7 @@
 #include "residuals.hpp"
 #include "snapshot.hpp"
 #include "terracast/core/error.hpp"
+#include "terracast/core/linalg.hpp"
 #include "terracast/core/vectorized.hpp"
 #include "terracast/geo/neighbours.hpp"
 #include "terracast/gp/outliers.hpp"
@@ -58,8 +59,8 @@ Observed observed_at(std::span<const Residuals> stations) {
   return {kernel(), coordinates(locations), {}, {{nugget, std::vector(stations.size(), 1.0)}}};
 }
 
-Posterior conditioned(const Observed& data, Parameters theta) {
-  return {data.covariance(theta).values, Matrix(data.sites.rows(), 0)};
+Matrix precision_of(const Observed& data, Parameters theta) {
+  return Posterior(data.covariance(theta).values, Matrix(data.sites.rows(), 0)).precision();
 }
 
 /// Evenly spread among all readings, and six hours apart or more: closer epochs show the same weather, and would
@@ -107,7 +108,7 @@ Fitted fit_covariance(std::span<const Residuals> all, double memory) {
   if (count < 3) return {start};  // Two stations cannot tell one scale from another.
 
   std::vector data{observed_at(stations)};
-  const Matrix precision = conditioned(data[0], start).precision();
+  const Matrix precision = precision_of(data[0], start);
   const std::vector<Time> times = sample_times(stations);
   Matrix& targets = data[0].targets = Matrix(count, times.size());
   Snapshots snapshots(stations, memory);
@@ -137,8 +138,7 @@ class NetworkProcess final : public ResidualModel {
         memory_(learnt.memory),
         fitted_(learnt.covariance),
         data_(observed_at(stations_)),
-        posterior_(conditioned(data_, fitted_.theta)),
-        precision_(posterior_.precision()),
+        precision_(precision_of(data_, fitted_.theta)),
         variances_(prior_variances(data_.sites)),
         index_(positions_of(stations_)) {}
 
@@ -180,7 +180,7 @@ class NetworkProcess final : public ResidualModel {
   [[nodiscard]] Targets prepare(std::span<const Location> sites) const {
     const Matrix points = coordinates(sites);
     Targets targets{covariances(kernel(), fitted_.theta, data_.sites, points), prior_variances(points)};
-    const std::vector<double> explained = posterior_.explained(targets.cross);
+    const std::vector<double> explained = quadratic_forms(precision_, targets.cross);
     for (std::size_t i = 0; i < sites.size(); ++i) {
       targets.unexplained.push_back(targets.prior[i] - explained[i]);
       targets.nearness.push_back(fade(index_.nearest(frame_at(sites[i].lon, sites[i].lat).up).distance, full_reach));
@@ -229,7 +229,6 @@ class NetworkProcess final : public ResidualModel {
   double memory_;
   Fitted fitted_;
   Observed data_;
-  Posterior posterior_;
   Matrix precision_;
   std::vector<double> variances_;
   NeighbourIndex index_;
