@@ -14,9 +14,9 @@ double observed_at(std::span<const double> observed, std::int64_t row) {
 Issued forecast_at(const Trace& trace, std::size_t row, std::size_t column) {
   const double value = trace.value(row, column);
   return {.origin = trace.cutoffs[row].row,
-          .estimate = value,
           .centre = value,
-          .scale = trace.scale.rows() > 0 ? trace.scale(row, column) : 1};
+          .scale = trace.scale.rows() > 0 ? trace.scale(row, column) : 1,
+          .estimate = value};
 }
 
 }  // namespace

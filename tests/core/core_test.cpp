@@ -135,9 +135,12 @@ TEST(Parallel, AThreadThatWaitsForItsHelperHelpsThatInTurn) {
   parallel_for(2, 2, [&](std::size_t outer) {
     const std::thread::id owner = std::this_thread::get_id();
     parallel_for(2 * outer, 2, [&](std::size_t /*middle*/) {
-      if (std::this_thread::get_id() == owner) return helper_began.acquire();
-      helper_began.release();
-      parallel_for(2, 2, innermost);
+      if (std::this_thread::get_id() == owner) {
+        helper_began.acquire();
+      } else {
+        helper_began.release();
+        parallel_for(2, 2, innermost);
+      }
     });
   });
   EXPECT_TRUE(ran_together);

@@ -27,13 +27,13 @@ struct Calibration {
 
 /// A past forecast, and what came of it.
 struct Issued {
-  std::int64_t origin = 0;    ///< In steps.
-  double estimate = missing;  ///< The method's own value.
+  std::int64_t origin = 0;  ///< In steps.
   double centre = 0;
   double scale = 1;  ///< The size expected of its error.
   double observed = missing;
   double lo = missing;  ///< The interval that went with it, if any.
   double hi = missing;
+  double estimate = missing;  ///< The method's own value, before any rule moved the centre.
 
   [[nodiscard]] double scaled_error() const { return (observed - centre) / scale; }
 };
