@@ -63,8 +63,8 @@ def program(*words: object, folder: Path = ROOT) -> Cost:
     return best(lambda: run(words, folder)[0])
 
 
-def command(*arguments: object, threads: int = 1) -> Cost:
-    return program(COMMAND, *arguments, "--threads", threads, "--quiet")
+def command(*arguments: object) -> Cost:
+    return program(COMMAND, *arguments, "--threads", 1, "--quiet")
 
 
 def self_timed(words: Sequence[object], folder: Path = ROOT) -> Cost:

@@ -245,10 +245,11 @@ void Command::protect(const std::string& path) const {
   }
 }
 
-LineReader Command::open(const std::string& path, const ReadOptions& options) const {
+LineReader Command::open(const std::string& path, ReadOptions options) const {
   protect(path);
-  if (!is_stream(path)) return LineReader(path, options);
-  return LineReader(path, options,
+  options.threads = context_.threads;
+  if (!is_stream(path)) return LineReader(path, std::move(options));
+  return LineReader(path, std::move(options),
                     [&checksum = inputs_read_.back().checksum](std::string_view bytes) { checksum.add(bytes); });
 }
 

@@ -69,13 +69,25 @@ void ColumnParser::reserve(std::size_t rows) {
   if (auto* times = std::get_if<Times>(&column_.cells)) times->reserve(rows);
 }
 
-void ColumnParser::add(std::string_view cell) {
+void ColumnParser::add(const RowBlock& block, std::size_t index, std::size_t count) {
+  const auto fill = [&](auto& values, const auto& parse) {
+    for (std::size_t row = 0; row < block.lines.size(); ++row) {
+      line_ = block.lines[row];
+      values.push_back(parse(block.cell(row * count + index)));
+    }
+  };
   if (auto* numbers = std::get_if<Numbers>(&column_.cells)) {
-    numbers->push_back(number(cell));
+    fill(*numbers, [&](std::string_view cell) { return number(cell); });
   } else if (auto* times = std::get_if<Times>(&column_.cells)) {
-    times->push_back(time(cell, times->size()));
+    fill(*times, [&](std::string_view cell) { return time(cell, times->size()); });
   } else {
-    std::get<Texts>(column_.cells).push_back(cell.starts_with('\'') && needs_apostrophe(cell) ? cell.substr(1) : cell);
+    fill(std::get<Texts>(column_.cells), [](std::string_view cell) {
+      return cell.starts_with('\'') && needs_apostrophe(cell) ? cell.substr(1) : cell;
+    });
+  }
+  if (block.unfinished == index && last_is_short_) {
+    throw error("the file looks truncated inside {}; if it is whole, end it with a line break",
+                quote(block.cell(block.bounds.size() - count + index)));
   }
 }
 
@@ -101,19 +113,17 @@ double ColumnParser::unusual_number(std::string_view cell) {
   const auto* const mark = std::ranges::find_if(cell, [](char c) { return c == '.' || c == ','; });
   const bool has_mark = mark != cell.end();
   const auto value = parse_number(cell, has_mark ? *mark : '.');
-  if (!value && !is_missing_mark(cell)) throw lines_->error("{} is {}, not a number", column_.name, quote(cell));
+  if (!value && !is_missing_mark(cell)) throw error("{} is {}, not a number", column_.name, quote(cell));
   if (!value || is_missing_code(*value)) return missing;
 
   if (has_mark && std::exchange(decimal_mark_, *mark) == (*mark == '.' ? ',' : '.')) {
-    throw lines_->error("{} is {}, but earlier rows use the other decimal mark", column_.name, quote(cell));
+    throw error("{} is {}, but earlier rows use the other decimal mark", column_.name, quote(cell));
   }
   if (has_mark && *mark == ',') {
     comma_is_decimal_ = comma_is_decimal_ || !fits_thousands(cell);
     if (maybe_thousands_.empty()) {
       maybe_thousands_ =
-          lines_
-              ->error("the comma in {} could mark decimals or thousands; write the number with a point or none",
-                      quote(cell))
+          error("the comma in {} could mark decimals or thousands; write the number with a point or none", quote(cell))
               .what();
     }
   }
@@ -122,8 +132,7 @@ double ColumnParser::unusual_number(std::string_view cell) {
   last_is_short_ = decimals < fewest_decimals_ && column_.size() >= rows_to_trust;
   fewest_decimals_ = std::min(fewest_decimals_, decimals);
   if (std::abs(*value) > largest_number) {
-    throw lines_->error("{} is {}, too large for a measurement; if it marks a gap, empty the cell", column_.name,
-                        quote(cell));
+    throw error("{} is {}, too large for a measurement; if it marks a gap, empty the cell", column_.name, quote(cell));
   }
   return converted(*value);
 }
@@ -136,13 +145,13 @@ Time ColumnParser::time(std::string_view cell, std::size_t row) {
   const auto month_first = parse_time(cell, DateOrder::month_first);
   if (!day_first && !month_first) {
     const bool is_mjd = parse_number(cell).value_or(0) > 10'000 && parse_number(cell).and_then(from_mjd);
-    throw lines_->error(
+    throw error(
         "{} is {}, not a date with a four-digit year from {} to {}, such as 2024-01-31{}", column_.name, quote(cell),
         first_year, last_year,
         is_mjd ? "; format a spreadsheet's day numbers as dates, or if it is an MJD, give --columns mjd=NAME" : "");
   }
   if (order_ != DateOrder::unknown) {
-    throw lines_->error("{} has day and month the other way round from earlier rows or --date-order", quote(cell));
+    throw error("{} has day and month the other way round from earlier rows or --date-order", quote(cell));
   }
   if (!day_first || !month_first) {
     order_ = day_first ? DateOrder::day_first : DateOrder::month_first;
@@ -151,9 +160,8 @@ Time ColumnParser::time(std::string_view cell, std::size_t row) {
   if (*day_first != *month_first) {
     month_first_readings_.emplace_back(row, *month_first);
     if (ambiguous_date_.empty()) {
-      ambiguous_date_ = lines_
-                            ->error("{} could be {} or {}; say which with --date-order dmy or mdy", quote(cell),
-                                    format_date(*day_first), format_date(*month_first))
+      ambiguous_date_ = error("{} could be {} or {}; say which with --date-order dmy or mdy", quote(cell),
+                              format_date(*day_first), format_date(*month_first))
                             .what();
     }
   }

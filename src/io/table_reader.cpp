@@ -8,6 +8,7 @@
 
 #include "column_parser.hpp"
 #include "header.hpp"
+#include "terracast/core/parallel.hpp"
 #include "terracast/core/text.hpp"
 #include "terracast/io/cells.hpp"
 #include "time_parts.hpp"
@@ -44,12 +45,14 @@ class TableReader {
   /// The next rows; none at the end.
   Table read(std::size_t rows) {
     Table table;
-    while (table.lines.size() < rows && next_row()) {
-      if (rows_read_ == 0 && take_unit_row()) continue;
-      if (rows_read_++ == most_rows) throw lines_->error("more than the limit of {} rows", most_rows);
-      add_row();
-      table.lines.push_back(lines_->line_number());
-      if (table.lines.size() == rows_to_sample) reserve(table, rows);
+    RowBlock block;
+    RowBlock next;
+    gather(block, rows);
+    for (; !block.lines.empty() || block.error; std::swap(block, next)) {
+      const bool had_sample = table.lines.size() >= rows_to_sample;
+      table.lines.append_range(block.lines);
+      if (!had_sample && table.lines.size() >= rows_to_sample) reserve(table, rows);
+      parse_while(block, [&] { gather(next, block.error ? 0 : rows - table.lines.size()); });
     }
     if (rows_read_ == 0) throw InputError("{}: there are no rows under the header", lines_->name());
     table.files = Texts(table.lines.size(), lines_->name());
@@ -82,6 +85,39 @@ class TableReader {
       }
       parsers_[i].convert(*factor, column.spec.units.front().name);
     }
+  }
+
+  /// Refills the block with up to `rows` rows. An error waits in it, since a cell of an earlier row may be bad too.
+  void gather(RowBlock& block, std::size_t rows) {
+    block.clear();
+    try {
+      while (block.lines.size() < rows && !block.is_full() && next_row()) {
+        if (rows_read_ == 0 && take_unit_row()) continue;
+        if (rows_read_++ == most_rows) throw lines_->error("more than the limit of {} rows", most_rows);
+        add_row(block);
+      }
+    } catch (const InputError&) {
+      block.error = std::current_exception();
+    }
+  }
+
+  /// Parses the block's columns side by side with other work, and throws the error that comes first in the file.
+  void parse_while(const RowBlock& block, const std::function<void()>& other_work) {
+    std::vector<std::exception_ptr> errors(parsers_.size());
+    const auto parse = [&](std::size_t column) {
+      try {
+        parsers_[column].add(block, column, parsers_.size());
+      } catch (const InputError&) {
+        errors[column] = std::current_exception();
+      }
+    };
+    parallel_for(parsers_.size() + 1, block.is_full() ? lines_->options().threads : 1,
+                 [&](std::size_t task) { task == 0 ? other_work() : parse(task - 1); });
+    std::optional<std::size_t> first;
+    for (std::size_t i = 0; i < errors.size(); ++i) {
+      if (errors[i] && (!first || parsers_[i].line() < parsers_[*first].line())) first = i;
+    }
+    if (first || block.error) std::rethrow_exception(first ? errors[*first] : block.error);
   }
 
   /// Splits the next line that is not empty, a comment or the header again.
@@ -125,23 +161,24 @@ class TableReader {
     return true;
   }
 
-  void add_row() {
+  void add_row(RowBlock& block) {
     if ((cells_.size() > header_.width && cells_.filled() > header_.width) || cells_.size() <= last_cell_) {
       throw lines_->error("{} where the header has {}{}", count_of(cells_.size(), "cell"), header_.width,
                           lines_->line_was_unfinished() ? "; the file looks truncated" : "");
     }
-    for (std::size_t i = 0; i < parsers_.size(); ++i) {
-      const Binding& column = header_.bindings[i];
-      const std::string_view cell = cells_[column.cell];
-      if (date_cell_ && column.spec.name == "time" && !parse_time(cell, DateOrder::day_first)) {
-        parsers_[i].add(fmt::format("{} {}", cells_[*date_cell_], cell));
-      } else {
-        parsers_[i].add(cell);
+    const auto end = [&] { return static_cast<std::uint32_t>(block.text.size()); };
+    const std::uint32_t start = end();
+    block.text += cells_.text();
+    block.lines.push_back(lines_->line_number());
+    for (std::size_t i = 0; const Binding& column : header_.bindings) {
+      Cells::Bounds& bounds = block.bounds.emplace_back(cells_.bounds(column.cell, start));
+      if (date_cell_ && column.spec.name == "time" && !parse_time(cells_[column.cell], DateOrder::day_first)) {
+        bounds.begin = end();
+        block.text += fmt::format("{} {}", cells_[*date_cell_], cells_[column.cell]);
+        bounds.end = end();
       }
-      if (lines_->line_was_unfinished() && column.cell + 1 == cells_.size() && parsers_[i].last_cell_is_short()) {
-        throw lines_->error("the file looks truncated inside {}; if it is whole, end it with a line break",
-                            quote(cell));
-      }
+      if (lines_->line_was_unfinished() && column.cell + 1 == cells_.size()) block.unfinished = i;
+      ++i;
     }
   }
 

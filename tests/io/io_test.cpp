@@ -1,3 +1,6 @@
+#include <map>
+#include <ranges>
+
 #include "support.hpp"
 #include "terracast/core/random.hpp"
 #include "terracast/core/series.hpp"
@@ -138,6 +141,43 @@ TEST(TableReader, PiecesShareWhatEarlierRowsSettled) {
   ASSERT_EQ(pieces.size(), 2);
   EXPECT_THAT(stacked(pieces).times("time"),
               ElementsAre(from_date(2024, 1, 2), from_date(2024, 1, 13), from_date(2024, 1, 3)));
+}
+
+/// Row i is on line i + 2, and has height i.
+std::string many_rows(const std::map<int, std::string>& replaced = {}) {
+  std::string content = "date,time,height,station\n";
+  for (int i = 0; i < 60'000; ++i) {
+    content += replaced.contains(i) ? replaced.at(i) : fmt::format("2024-01-02,{:02}:00,{},\"S,{}\"", i % 24, i, i % 7);
+    content += '\n';
+  }
+  return content;
+}
+
+TEST(TableReader, ReadsALongFileOnAnyNumberOfThreads) {
+  const Time day = std::chrono::sys_days{std::chrono::year{2024} / 1 / 2};
+  for (const int threads : {1, 2, 5}) {
+    const Table table = read(many_rows(), {.threads = threads});
+    ASSERT_EQ(table.rows(), 60'000);
+    for (std::size_t i = 0; i < table.rows(); ++i) {
+      ASSERT_EQ(
+          std::tuple(table.times("time")[i], table.numbers("height")[i], table.texts("station")[i], table.lines[i]),
+          std::tuple(day + std::chrono::hours(i % 24), i, fmt::format("S,{}", i % 7), i + 2));
+    }
+  }
+}
+
+TEST(TableReader, NamesTheFirstOfSeveralBadLines) {
+  const std::vector<std::pair<std::string, std::string>> faults{{"2024-01-02,01:00,x,S", ":30002: height is 'x'"},
+                                                                {"2024-02-30,01:00,1,S", ":30002: time is"},
+                                                                {"2024-01-02,01:00", ":30002: 2 cells"}};
+  for (const auto& [first, message] : faults) {
+    for (const auto& second : faults | std::views::keys) {
+      for (const int later : {30'001, 38'000}) {
+        const std::string content = many_rows({{30'000, first}, {later, second}});
+        EXPECT_THAT(refusal([&] { return read(content, {.threads = 2}); }), HasSubstr(message));
+      }
+    }
+  }
 }
 
 TEST(TableWriter, KeepsEveryValueThroughPlainAndGzippedFiles) {

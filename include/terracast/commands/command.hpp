@@ -77,7 +77,7 @@ class Command {
   /// @throws InputError if the output would overwrite this input.
   void protect(const std::string& path) const;
   [[nodiscard]] LineReader open(const std::string& path) const { return open(path, reading_); }
-  [[nodiscard]] LineReader open(const std::string& path, const ReadOptions& options) const;
+  [[nodiscard]] LineReader open(const std::string& path, ReadOptions options) const;
   [[nodiscard]] bool was_given(const std::string& option) const { return given_.contains(option); }
   [[nodiscard]] bool has_output() const { return output_.has_value(); }
   [[nodiscard]] bool wants_json() const { return json_; }

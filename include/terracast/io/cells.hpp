@@ -14,6 +14,14 @@ namespace terracast {
 /// read_table() is built on it; so is any reader of delimited text whose columns no schema can describe.
 class Cells {
  public:
+  /// Where a cell lies in a text, with any blanks around it.
+  struct Bounds {
+    std::uint32_t begin = 0;
+    std::uint32_t end = 0;
+
+    [[nodiscard]] std::string_view in(const char* text) const { return trim({text + begin, text + end}); }
+  };
+
   /// The separator ' ' stands for any run of blanks.
   /// @returns false if the line ends inside quotes; that cell is then left out.
   bool split(std::string_view line, char separator);
@@ -23,12 +31,18 @@ class Cells {
   [[nodiscard]] std::size_t filled() const;
   /// Empty past the last cell.
   [[nodiscard]] std::string_view operator[](std::size_t i) const {
-    if (i >= size_) return {};
-    const char* const text = line_ == nullptr ? unquoted_.data() : line_;
-    return trim({text + starts_[i], text + starts_[i + 1] - 1});
+    return i < size_ ? bounds(i).in(start()) : std::string_view();
+  }
+
+  /// All the cells, for a reader that keeps them past the next split().
+  [[nodiscard]] std::string_view text() const { return {start(), size_ == 0 ? 0 : starts_[size_] - 1}; }
+  /// Of a cell in text(), were that moved on by `offset`.
+  [[nodiscard]] Bounds bounds(std::size_t i, std::uint32_t offset = 0) const {
+    return {offset + starts_[i], offset + starts_[i + 1] - 1};
   }
 
  private:
+  [[nodiscard]] const char* start() const { return line_ == nullptr ? unquoted_.data() : line_; }
   void split_plain(std::string_view line, char separator);
 
   const char* line_ = nullptr;  ///< Null if the cells are in `unquoted_`.

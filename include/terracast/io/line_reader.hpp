@@ -27,11 +27,12 @@ struct Spelling<ColumnName> {
   static std::string show(const ColumnName& value) { return value.tidy + "=" + value.in_file; }
 };
 
-/// What a file's content cannot tell.
+/// How to read a file: what its content cannot tell.
 struct ReadOptions {
   std::string encoding = "utf-8";
   std::optional<std::string> date_order;
   std::vector<ColumnName> columns{};
+  int threads = 1;  ///< For tables; 0 means one per core.
 
   void describe(OptionSet& options) {
     options.add("encoding", encoding, "Encoding of the input files, such as gbk, latin1 or utf-16");
@@ -74,7 +75,12 @@ class LineReader {
   /// An error that starts with the file and the line last returned.
   template <class... Args>
   [[nodiscard]] InputError error(fmt::format_string<Args...> format, Args&&... args) const {
-    return InputError("{}:{}: {}", name_, line_number_, fmt::format(format, std::forward<Args>(args)...));
+    return error_at(line_number_, format, std::forward<Args>(args)...);
+  }
+  /// The same for another line. It may be called while a second thread reads on.
+  template <class... Args>
+  [[nodiscard]] InputError error_at(std::uint32_t line, fmt::format_string<Args...> format, Args&&... args) const {
+    return InputError("{}:{}: {}", name_, line, fmt::format(format, std::forward<Args>(args)...));
   }
 
  private:
