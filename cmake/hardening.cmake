@@ -9,7 +9,7 @@ add_link_options(-fsanitize=address,undefined)
 function(add_fuzz_targets)
   # Only code that parses reports its coverage, so the numerics stay fast enough for the tests.
   set(parsers "/src/(core/(grid|join|options|parse_time|resample|series|table|text|time)\\.cpp|io/|formats/)")
-  set(helpers "/src/(core/vectorized|geo/sphere|stats/summary)\\.cpp")
+  set(helpers "/src/(core/(parallel|stop|vectorized)|geo/sphere|stats/summary)\\.cpp")
   get_target_property(sources terracast SOURCES)
   set(covered ${sources})
   list(FILTER covered INCLUDE REGEX "${parsers}|/src/(core/archive|learn/(stored|boosted_trees))\\.cpp")
