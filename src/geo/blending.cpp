@@ -12,6 +12,7 @@ namespace {
 constexpr double softening = 0.05;   // Keeps a weight finite at its patch's centre.
 constexpr double cutoff_ratio = 25;  // k: a patch this much weaker than the strongest has no weight.
 constexpr std::size_t tile_points = 256;
+constexpr std::size_t few_patches = 8;  // Weighing so few everywhere costs less than sorting the points by place.
 
 double raw_weight(double radii) {
   const double base = radii * radii + softening;
@@ -33,7 +34,8 @@ void cull(std::vector<std::size_t>& candidates, const Cover& patches, const Vect
   std::erase_if(candidates, [&](std::size_t j) { return weight(j, -reach) * (cutoff_ratio + 1) < assured; });
 }
 
-/// Halves the targets along their widest axis until they fit in a tile, which has its candidates so far.
+/// Halves the targets, along their widest axis while that pays, until they fit in a tile, which has its candidates so
+/// far.
 void split(std::span<Target> targets, std::span<const Cover> covers, Tile tile, std::vector<Tile>& tiles) {
   Vector3 low = targets.front().up;
   Vector3 high = low;
@@ -52,7 +54,10 @@ void split(std::span<Target> targets, std::span<const Cover> covers, Tile tile, 
   const auto axis = std::ranges::max({&Vector3::x, &Vector3::y, &Vector3::z}, {},
                                      [&](double Vector3::* a) { return high.*a - low.*a; });
   const std::size_t half = targets.size() / 2;
-  std::ranges::nth_element(targets, targets.subspan(half).begin(), {}, [axis](const Target& t) { return t.up.*axis; });
+  if (std::ranges::any_of(tile.patches, [](const auto& candidates) { return candidates.size() > few_patches; })) {
+    std::ranges::nth_element(targets, targets.subspan(half).begin(), {},
+                             [axis](const Target& t) { return t.up.*axis; });
+  }
   split(targets.first(half), covers, tile, tiles);
   split(targets.subspan(half), covers, std::move(tile), tiles);
 }

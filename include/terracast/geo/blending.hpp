@@ -9,7 +9,7 @@
 /// The weights that blend a model of each patch into one smooth field.
 namespace terracast {
 
-/// Nearby target points, with the only patches that can have weight at any of them.
+/// Some target points, with the only patches that can have weight at any of them.
 struct Tile {
   std::vector<std::size_t> points;
   std::vector<std::vector<std::size_t>> patches;  ///< Of each cover.

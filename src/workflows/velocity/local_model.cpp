@@ -16,24 +16,29 @@ constexpr Shape shape = Shape::matern32;
 constexpr double degrees_of_freedom = 5;
 constexpr double offset_ratio = 10;  // The variance of a component's unknown mean, over its spread squared.
 
+TERRACAST_VECTORIZED std::vector<Estimate> estimates_at(std::span<const Frame> points, const Chart& chart,
+                                                        const Kriging& kriging, const Estimate& noise, Detail detail) {
+  Matrix positions(points.size(), 2);
+  std::vector<Axes> axes(points.size());
+  for (std::size_t p = 0; p < points.size(); ++p) {
+    const Chart::Place place = chart.place(points[p]);
+    positions(p, 0) = place.position[0];
+    positions(p, 1) = place.position[1];
+    axes[p].east = place.axes.east;
+    if (detail.gradient) axes[p] = place.axes;
+  }
+  std::vector<Estimate> result(points.size(), noise);
+  set_estimates(kriging.at(positions, detail.errors, detail.gradient), axes, detail, result);
+  return result;
+}
+
 class LocalModel final : public Field {
  public:
   LocalModel(const Chart& chart, Kriging kriging, double nugget, double error_scale)
       : chart_(chart), kriging_(std::move(kriging)), nugget_(nugget), error_scale_(error_scale) {}
 
   [[nodiscard]] std::vector<Estimate> at(std::span<const Frame> points, Detail detail, int /*threads*/) const override {
-    Matrix positions(points.size(), 2);
-    std::vector<Axes> axes;
-    axes.reserve(points.size());
-    for (const Frame& point : points) {
-      const Chart::Place place = chart_.place(point);
-      positions(axes.size(), 0) = place.position[0];
-      positions(axes.size(), 1) = place.position[1];
-      axes.push_back(place.axes);
-    }
-    std::vector<Estimate> result(points.size(), {.nugget = {nugget_, nugget_}, .error_scale = error_scale_});
-    set_estimates(kriging_.at(positions, detail.errors, detail.gradient), axes, detail, result);
-    return result;
+    return estimates_at(points, chart_, kriging_, {.nugget = {nugget_, nugget_}, .error_scale = error_scale_}, detail);
   }
 
  private:
