@@ -51,10 +51,10 @@ void split(std::span<Target> targets, std::span<const Cover> covers, Tile tile, 
     tiles.push_back(std::move(tile));
     return;
   }
-  const auto axis = std::ranges::max({&Vector3::x, &Vector3::y, &Vector3::z}, {},
-                                     [&](double Vector3::* a) { return high.*a - low.*a; });
   const std::size_t half = targets.size() / 2;
   if (std::ranges::any_of(tile.patches, [](const auto& candidates) { return candidates.size() > few_patches; })) {
+    const auto axis = std::ranges::max({&Vector3::x, &Vector3::y, &Vector3::z}, {},
+                                       [&](double Vector3::* a) { return high.*a - low.*a; });
     std::ranges::nth_element(targets, targets.subspan(half).begin(), {},
                              [axis](const Target& t) { return t.up.*axis; });
   }

@@ -25,7 +25,7 @@ TERRACAST_VECTORIZED std::vector<Estimate> estimates_at(std::span<const Frame> p
     positions(p, 0) = place.position[0];
     positions(p, 1) = place.position[1];
     axes[p].east = place.axes.east;
-    if (detail.gradient) axes[p] = place.axes;
+    if (detail.gradient) axes[p] = place.axes;  // Only gradients need the rest, which is slow to fill.
   }
   std::vector<Estimate> result(points.size(), noise);
   set_estimates(kriging.at(positions, detail.errors, detail.gradient), axes, detail, result);
